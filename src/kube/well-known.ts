@@ -1,0 +1,18 @@
+// Label, annotation and taint keys that several parts of the cluster agree on.
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';
+export const REGION_LABEL = 'topology.kubernetes.io/region';
+export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
+export const REVISION_HASH_LABEL = 'controller-revision-hash';
+
+export const LAST_APPLIED_ANNOTATION = 'kubectl.kubernetes.io/last-applied-configuration';
+export const REVISION_ANNOTATION = 'deployment.kubernetes.io/revision';
+/** On a Pod: what its containers do. */
+export const BEHAVIOR_ANNOTATION = 'kubarium/behavior';
+/** On a Node: `off` stops its kubelet. */
+export const POWER_ANNOTATION = 'kubarium/power';
+
+export const NOT_READY_TAINT = 'node.kubernetes.io/not-ready';
+export const UNREACHABLE_TAINT = 'node.kubernetes.io/unreachable';
+export const UNSCHEDULABLE_TAINT = 'node.kubernetes.io/unschedulable';
+export const OUT_OF_SERVICE_TAINT = 'node.kubernetes.io/out-of-service';
