@@ -20,7 +20,7 @@ export function clone<T>(value: T): T {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(clone) as T;
   const copy: JsonObject = {};
-  for (const key in value) if (value[key] !== undefined) setKey(copy, key, clone(value[key]));
+  for (const key in value) if (value[key] !== undefined) setKey<unknown>(copy, key, clone(value[key]));
   return copy as T;
 }
 
