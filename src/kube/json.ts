@@ -6,7 +6,7 @@ export function isRecord(value: unknown): value is JsonObject {
 }
 
 /** Sets a key that users chose. Plain assignment to `__proto__` would change the object's prototype instead. */
-export function setKey<V>(target: Record<string, V>, key: string, value: V): void {
+export function setKey<V>(target: Record<string, V>, key: string, value: NoInfer<V>): void {
   if (key !== '__proto__') target[key] = value;
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
 }
