@@ -8,22 +8,31 @@ export const MAX_NESTING = 200;
 /** Aliases may make a document this many times larger than its text, beyond the allowance that every document has. */
 export const MAX_ALIAS_GROWTH = 100;
 export const ALIAS_ALLOWANCE = 100_000;
-/** However long its text, aliases may not add more than this to a document: about a character per byte of JSON. */
+/** However long a file, aliases may not add more than this to it, counted roughly in bytes of JSON. */
 export const MAX_ALIAS_EXPANSION = 20_000_000;
+
+/** What is left of `MAX_ALIAS_EXPANSION`. The documents of one file share it. */
+export interface AliasBudget {
+  left: number;
+}
+
+export function newAliasBudget(): AliasBudget {
+  return { left: MAX_ALIAS_EXPANSION };
+}
 
 export const TOO_DEEP = `the data is nested more than ${MAX_NESTING} levels deep`;
 export const TOO_MANY_ALIASES = 'document contains excessive aliasing';
 export const MAPPING_AS_KEY = 'invalid map key: a mapping cannot be a key';
-const BAD_MERGE = 'map merge requires map or sequence of maps as the value';
+export const BAD_MERGE = 'map merge requires map or sequence of maps as the value';
 
 /** What js-yaml makes of a mapping in a key's place, as in an unrendered `{{ name }}`. */
 const STRINGIFIED_MAPPING = '[object Object]';
 const SIZE_OF_A_VALUE = 4;
 
 /** Turns what js-yaml read from `text` into a JSON tree: aliases become copies, and merge keys are carried out. */
-export function expand(root: unknown, text: string, firstLine: number): unknown {
-  let room =
-    SIZE_OF_A_VALUE * text.length + Math.min(ALIAS_ALLOWANCE + MAX_ALIAS_GROWTH * text.length, MAX_ALIAS_EXPANSION);
+export function expand(root: unknown, text: string, firstLine: number, budget: AliasBudget): unknown {
+  const allowed = Math.min(ALIAS_ALLOWANCE + MAX_ALIAS_GROWTH * text.length, budget.left);
+  let room = SIZE_OF_A_VALUE * text.length + allowed;
   let hasMappingAsKey: boolean | undefined;
 
   /** Values no longer know where they stood, so the error goes to the first line that could be the cause. */
@@ -66,5 +75,7 @@ export function expand(root: unknown, text: string, firstLine: number): unknown 
     }
   }
 
-  return copy(root, 0);
+  const tree = copy(root, 0);
+  budget.left -= Math.max(allowed - room, 0);
+  return tree;
 }

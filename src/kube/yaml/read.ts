@@ -1,7 +1,7 @@
 // Reads YAML as kubectl and Helm do: `yes` is a boolean, `0644` is octal, a date is a string, the last equal key wins.
 import { loadAll, YAMLException, type LoadOptions } from 'js-yaml';
 import { YamlError } from './error.ts';
-import { expand, MAX_NESTING, TOO_DEEP } from './expand.ts';
+import { expand, MAX_NESTING, newAliasBudget, TOO_DEEP } from './expand.ts';
 import { countLineBreaks, nextLine, skipComments } from './lines.ts';
 import { KUBECTL_SCHEMA } from './schema.ts';
 
@@ -38,10 +38,10 @@ function dropSuppliedLineBreak(text: string): LoadOptions['listener'] {
 }
 
 /** Reads the text of a single document, whose first line has the given number. */
-export function parseDocumentText(text: string, firstLine: number): unknown {
+export function parseDocumentText(text: string, firstLine: number, budget = newAliasBudget()): unknown {
   try {
     const [value = null] = loadAll(text, null, { ...OPTIONS, listener: dropSuppliedLineBreak(text) });
-    return expand(value, text, firstLine);
+    return expand(value, text, firstLine, budget);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const reason = error.reason.includes('maxDepth') ? TOO_DEEP : error.reason;
@@ -76,8 +76,9 @@ export function parseYaml(text: string): unknown {
 
 /** Every document that is not empty. An anchor does not reach from one into the next. */
 export function parseYamlDocuments(text: string): YamlDocument[] {
+  const budget = newAliasBudget();
   const documents = Array.from(splitDocuments(text), ({ text, line }) => ({
-    value: parseDocumentText(text, line),
+    value: parseDocumentText(text, line, budget),
     line,
   }));
   return documents.filter(({ value }) => value !== null);

@@ -1,0 +1,71 @@
+// Says why text is not a manifest, in terms of what the user did and can do about it.
+import { isRecord } from '../json.ts';
+import type { YamlError } from '../yaml/error.ts';
+import { TOO_MANY_ALIASES } from '../yaml/expand.ts';
+import { countLineBreaks, textOfLine } from '../yaml/lines.ts';
+import type { DocumentText } from '../yaml/read.ts';
+import { ManifestError } from './error.ts';
+
+const TABLE_HEADING = /^(?:NAMESPACE|NAME|LAST SEEN)(?: {2,}|\t)[A-Z]/;
+const DESCRIBE_HEADING = /^Name: {2,}\S/;
+const ZIP_OR_BINARY = /^PK\p{Cc}|\0/u;
+/** How much of a document's start is looked at to tell what sort of file it is. */
+const SAMPLE_LENGTH = 1000;
+const LONGEST_QUOTE = 40;
+
+export const CUT_OFF = 'the file seems to be cut off';
+
+/** Refuses the files that people bring by mistake, before YAML makes some other sense of them. */
+export function checkIsManifest({ text, line }: DocumentText): void {
+  const start = text.slice(0, SAMPLE_LENGTH);
+  const again = 'run kubectl get with -o yaml';
+  if (TABLE_HEADING.test(start)) throw new ManifestError(`this is a kubectl table, not YAML: ${again}`, line);
+  if (DESCRIBE_HEADING.test(start)) throw new ManifestError(`this is from kubectl describe, not YAML: ${again}`, line);
+  if (ZIP_OR_BINARY.test(start)) throw new ManifestError('this is an archive or a binary file, not YAML or JSON', line);
+}
+
+export function explainSyntaxError(error: YamlError, { text, line: firstLine }: DocumentText): ManifestError {
+  const { reason } = error;
+  const lastLine = firstLine + countLineBreaks(text.trimEnd());
+  const line = Math.min(error.line, lastLine);
+  const source = (number: number): string => (number < firstLine ? '' : textOfLine(text, number - firstLine + 1));
+
+  // A mistake often shows only on the line after it.
+  for (const suspect of [line, line - 1]) {
+    if (/^ *\t/.test(source(suspect))) {
+      return new ManifestError('a tab is used for indentation, where YAML allows only spaces', suspect);
+    }
+    if (/^[^"'#]*\{\{/.test(source(suspect))) {
+      return new ManifestError('{{ }} is an unrendered template: render it first, as with helm template', suspect);
+    }
+  }
+  if (reason === TOO_MANY_ALIASES) {
+    return new ManifestError(
+      'excessive aliasing: aliases expand past the limit, so write the repeated parts out',
+      line,
+    );
+  }
+  if (reason.startsWith('unexpected end of the stream')) {
+    const what = reason.includes('quoted') ? 'quote' : 'bracket';
+    return new ManifestError(`unexpected end: a ${what} is never closed, or ${CUT_OFF}`, line);
+  }
+  if (reason.includes('multiline key')) {
+    if (error.line > lastLine) return new ManifestError(`a key has no colon after it, or ${CUT_OFF}`, line);
+    return new ManifestError('a key has no colon and space after it', Math.max(line - 1, firstLine));
+  }
+  if (/^:(?: |$)/.test(source(line).slice((error.column ?? 1) - 1))) {
+    return new ManifestError('unexpected colon: check the indentation, or quote a value that holds ": "', line);
+  }
+  return new ManifestError(
+    reason.startsWith('end of the stream') ? 'bad indentation, or text that is not YAML' : reason,
+    line,
+  );
+}
+
+/** A few words on a value that stands where a mapping should. */
+export function describeValue(value: unknown): string {
+  if (Array.isArray(value)) return 'a list';
+  if (isRecord(value)) return 'a mapping';
+  if (typeof value !== 'string') return JSON.stringify(value);
+  return `the text ${JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value)}`;
+}
