@@ -1,0 +1,118 @@
+// The one place that wires an engine and its plug-ins into a cluster.
+import { builtInAdmission } from './engine/admission/index.ts';
+import type { Tools } from './engine/api/api.ts';
+import { initialObjects } from './engine/api/bootstrap.ts';
+import { receive } from './engine/api/decode.ts';
+import { builtInKinds } from './engine/api/kinds/index.ts';
+import { builtInControllers } from './engine/controllers/index.ts';
+import { type Breathe, Driver } from './engine/driver.ts';
+import { Engine } from './engine/engine.ts';
+import type { Plugin } from './engine/plugin.ts';
+import { Chance } from './engine/runtime/chance.ts';
+import { createScheduler, type Explanation, type Scheduler, schedulerConfigObject } from './engine/scheduler/index.ts';
+import { emptyState, restoreState, type Snapshot, type State } from './engine/state.ts';
+import type { Simulation } from './insight/simulation.ts';
+import type { KindId, Manifest, ObjectOf, Pod } from './kube/types.ts';
+import type { CommandResult, Io } from './kubectl/io.ts';
+
+export interface ClusterOptions {
+  /** The same seed and the same calls give the same cluster. 1 by default. */
+  seed?: number;
+  /** A `KubeSchedulerConfiguration`. */
+  schedulerConfig?: object;
+  plugins?: readonly Plugin[];
+  /** Starts from what `snapshot()` answered, instead of from a new cluster. */
+  snapshot?: Snapshot;
+  /** Freezes stored objects, and lets a controller's own faults through instead of retrying it. For tests. */
+  strict?: boolean;
+}
+
+/** What the host adds: the library hands in everything at once, and the app as it is loaded. */
+export interface HostOptions extends ClusterOptions {
+  tools: Tools;
+  breathe?: Breathe;
+}
+
+export class Cluster implements Simulation {
+  readonly engine: Engine;
+  readonly driver: Driver;
+  readonly scheduler: Scheduler;
+  private readonly options: HostOptions;
+
+  constructor({ snapshot, ...options }: HostOptions, state: State | undefined = snapshot && restoreState(snapshot)) {
+    const { seed = 1, schedulerConfig, plugins = [], tools, strict, breathe } = options;
+    this.options = options;
+    this.scheduler = createScheduler(plugins.flatMap((plugin) => plugin.scheduler ?? []));
+    const builtIn = { kinds: builtInKinds, admission: builtInAdmission, controllers: builtInControllers };
+    this.engine = new Engine(state ?? emptyState(seed), {
+      plugins: [builtIn, this.scheduler, ...plugins],
+      tools,
+      strict,
+    });
+    this.driver = new Driver(this.engine, breathe);
+    if (state) return;
+
+    this.engine.act('start the cluster', () => {
+      this.engine.load(initialObjects);
+      if (schedulerConfig)
+        this.engine.api.create(schedulerConfigObject(schedulerConfig), { fieldValidation: 'Strict' });
+    });
+  }
+
+  /** Restores objects as a cluster stored them, in any order. No admission runs and no time passes. */
+  load(objects: readonly Manifest[]): void {
+    this.engine.act(`load ${objects.length} objects`, () => this.engine.load(objects));
+  }
+
+  /** What the scheduler would do with this unbound, already admitted pod now. Changes nothing. */
+  explain(pod: Manifest): Explanation {
+    const { context } = this.engine;
+    const kind = context.api.kinds.get('Pod');
+    return this.scheduler.explain((kind ? receive(kind, pod) : pod) as Pod, context);
+  }
+
+  /** Runs one command as a cluster administrator. One that waits moves the clock until it is done. */
+  async kubectl(
+    argv: readonly string[],
+    { stdin = '', files }: Partial<Pick<Io, 'stdin' | 'files'>> = {},
+  ): Promise<CommandResult> {
+    const { kubectl } = await import('./kubectl/index.ts');
+    let stdout = '';
+    let stderr = '';
+    const io: Io = { stdin, files, out: (text) => (stdout += text), err: (text) => (stderr += text) };
+    const exitCode = await this.driver.complete(
+      this.engine.spawn(`kubectl ${argv.join(' ')}`, kubectl(argv, this.engine, io)),
+    );
+    return { stdout, stderr, exitCode };
+  }
+
+  /** Moves the simulated clock. */
+  advance(ms: number): Promise<void> {
+    return this.driver.advance(ms);
+  }
+
+  /** Moves the clock until no object has changed for five simulated seconds. Rejects after a simulated hour. */
+  settle(): Promise<void> {
+    return this.driver.settle();
+  }
+
+  /** The objects of a kind, by namespace and name. They are the cluster's own: do not change them. */
+  list<K extends KindId>(kind: K, { namespace }: { namespace?: string } = {}): ObjectOf<K>[] {
+    const { api } = this.engine;
+    const named = api.kinds.all().filter(({ id, kind: name }) => id === kind || name === kind);
+    const found = named.find(({ id }) => api.count(id) > 0) ?? named[0];
+    return found ? ([...api.list(found.id, found.namespaced ? namespace : undefined)] as ObjectOf<K>[]) : [];
+  }
+
+  /** An independent copy, as of now. With another seed, it takes other chances from here on. */
+  fork({ seed, breathe = this.options.breathe }: { seed?: number; breathe?: Breathe } = {}): Cluster {
+    const state = this.engine.copyState();
+    const chance = seed === undefined ? state.chance : new Chance(seed, state.chance.save());
+    return new Cluster({ ...this.options, breathe }, { ...state, chance });
+  }
+
+  /** All that lasts of the cluster, as plain JSON. */
+  snapshot(): Snapshot {
+    return this.engine.snapshot();
+  }
+}

@@ -1,0 +1,50 @@
+import { versionOf } from '../../kube/meta.ts';
+import { CUSTOM_KIND, decode, schemaOf } from '../../kube/schema/index.ts';
+import type { KubeObject, Manifest } from '../../kube/types.ts';
+import type { WriteOptions } from './api.ts';
+import { ApiError, badRequest, messageOf } from './errors.ts';
+import type { Kind } from './kind.ts';
+
+function decodeAs(kind: Kind, input: Manifest, unknownFields: string[]): KubeObject {
+  if (kind.decode) return kind.decode(input, unknownFields);
+  return decode(input, schemaOf(kind.apiVersion, kind.kind) ?? CUSTOM_KIND, unknownFields) as unknown as KubeObject;
+}
+
+/** An object that could not be read as its kind. A patch words the same cause differently. */
+export class UndecodableError extends ApiError {
+  readonly fault: string;
+
+  constructor(kind: string, apiVersion: string, fault: string) {
+    super('BadRequest', 400, `${kind} in version "${versionOf(apiVersion)}" cannot be handled as a ${kind}: ${fault}`);
+    this.fault = fault;
+  }
+}
+
+/** A private, defaulted copy of what a writer sent, in the kind's stored version. */
+export function receive(kind: Kind, input: Manifest, { fieldValidation, warnings }: WriteOptions = {}): KubeObject {
+  const apiVersion = input.apiVersion ?? kind.apiVersion;
+  const unknownFields: string[] = [];
+  let draft: KubeObject;
+  try {
+    draft = decodeAs(kind, input, unknownFields);
+  } catch (error) {
+    throw error instanceof ApiError ? error : new UndecodableError(kind.kind, apiVersion, messageOf(error));
+  }
+  if (unknownFields.length > 0) {
+    const faults = unknownFields.sort().map((path) => `unknown field "${path}"`);
+    if (fieldValidation === 'Strict') {
+      throw new UndecodableError(kind.kind, apiVersion, `strict decoding error: ${faults.join(', ')}`);
+    }
+    if (fieldValidation === 'Warn') warnings?.push(...faults);
+  }
+
+  draft.apiVersion = kind.apiVersion;
+  draft.kind = kind.kind;
+  const metadata = (draft.metadata ??= { name: '' });
+  metadata.name ??= '';
+  if (metadata.name.includes('/')) throw badRequest(`invalid resource name "${metadata.name}": [may not contain '/']`);
+  if (kind.namespaced) metadata.namespace ??= 'default';
+  else if (metadata.namespace !== undefined) delete metadata.namespace;
+  kind.defaults?.(draft);
+  return draft;
+}

@@ -1,0 +1,112 @@
+// Restoring objects as a cluster stored them: defaults are filled in, and nothing else is checked or changed.
+import { groupOf, keyOf } from '../../kube/meta.ts';
+import { fromTimestamp } from '../../kube/time.ts';
+import type { Condition, KubeObject, Manifest } from '../../kube/types.ts';
+import { absentOwnerKind } from './absent-owner.ts';
+import type { Backend, Caller } from './backend.ts';
+import { receive } from './decode.ts';
+import { badRequest, messageOf, qualified } from './errors.ts';
+import type { Kind, RegisteredKind } from './kind.ts';
+
+/** Stands in for the definition of a custom kind whose objects were restored without it. */
+export function improviseKind({ apiVersion = '', kind = '', metadata }: Manifest): Kind {
+  const plural = `${kind
+    .toLowerCase()
+    .replace(/s$/, 'se')
+    .replace(/(?<![aeiou])y$/, 'ie')}s`;
+  return { apiVersion, kind, plural, namespaced: Boolean(metadata?.namespace), custom: true };
+}
+
+function knownKind({ kinds }: Backend, { apiVersion = '', kind = '' }: Manifest): RegisteredKind | undefined {
+  return kinds.find(apiVersion, kind) ?? kinds.findInGroup(groupOf(apiVersion), kind);
+}
+
+function read(kind: Kind, input: Manifest, position: number): KubeObject {
+  const name = input.metadata?.name;
+  const place = `cannot load object ${position + 1} (${input.kind ?? 'no kind'} ${name ?? 'with no name'})`;
+  if (!input.apiVersion || !input.kind || !name)
+    throw badRequest(`${place}: it needs apiVersion, kind and metadata.name`);
+  try {
+    return receive(kind, input);
+  } catch (error) {
+    throw badRequest(`${place}: ${messageOf(error)}`);
+  }
+}
+
+/** Timestamps in RFC 3339 and UTC order as text. */
+function newestTimestamp(objects: readonly KubeObject[]): string {
+  let newest = '';
+  for (const { metadata, status } of objects) {
+    if (metadata.creationTimestamp && metadata.creationTimestamp > newest) newest = metadata.creationTimestamp;
+    const conditions = (status as { conditions?: Condition[] } | undefined)?.conditions;
+    if (!Array.isArray(conditions)) continue;
+    for (const condition of conditions) {
+      const time = condition?.lastTransitionTime;
+      if (typeof time === 'string' && time > newest) newest = time;
+    }
+  }
+  return newest;
+}
+
+function restore({ backend, actor }: Caller, draft: KubeObject): void {
+  if (!knownKind(backend, draft)) backend.kinds.redefine(undefined, improviseKind(draft));
+  const kind = knownKind(backend, draft) ?? backend.kindOf(qualified(draft.kind, draft.apiVersion));
+  const key = keyOf(draft);
+  const before = backend.store.get(kind.id, key);
+  const { metadata } = draft;
+  metadata.uid ??= before?.metadata.uid ?? backend.chance.uuid(`${kind.id} ${key}`);
+  metadata.creationTimestamp ??= backend.clock.timestamp();
+  if (kind.isNewGeneration) metadata.generation ??= 1;
+  const initial = kind.status ? (kind.initialStatus?.(draft) ?? (kind.custom ? undefined : {})) : undefined;
+  if (initial) draft.status = { ...initial, ...(draft.status as object | undefined) };
+
+  const change = backend.save(kind, before, backend.likeItsSibling(kind.id, draft));
+  backend.undelivered.push(backend.trace.record({ actor, verb: 'load', kind: kind.id, key, change }));
+}
+
+/** What the restored objects imply: their namespaces exist, and so do their owners, even those that were left out. */
+function restoreImplied(caller: Caller, objects: readonly KubeObject[]): void {
+  const { store, kinds } = caller.backend;
+  const imply = (kind: Kind | undefined, name: string): void => {
+    if (kind && !store.get(kind.kind, name)) restore(caller, receive(kind, { metadata: { name } }));
+  };
+  const owners = new Set<string>();
+  for (const { metadata } of objects) {
+    if (metadata.namespace) imply(kinds.get('Namespace'), metadata.namespace);
+    for (const { uid } of metadata.ownerReferences ?? []) if (uid) owners.add(uid);
+  }
+  if (owners.size === 0 && store.count(absentOwnerKind.kind) === 0) return;
+
+  const markers = caller.backend.kindOf(absentOwnerKind.kind);
+  for (const kind of store.kindsInUse()) {
+    for (const { metadata } of store.list(kind)) {
+      owners.delete(metadata.uid ?? '');
+      const marker = store.get(markers.id, metadata.uid ?? '');
+      if (!marker) continue;
+      const change = caller.backend.save(markers, marker, undefined);
+      caller.backend.trace.record({ actor: caller.actor, verb: 'load', kind: markers.id, key: change.key, change });
+    }
+  }
+  for (const uid of owners) imply(absentOwnerKind, uid);
+}
+
+/** Loads all of the objects or, if one cannot be read, none. The clock moves up to their newest timestamp. */
+export function load(caller: Caller, inputs: readonly Manifest[]): void {
+  const { backend } = caller;
+  const drafts = inputs.map((input, i) => read(knownKind(backend, input) ?? improviseKind(input), input, i));
+  backend.clock.moveTo(fromTimestamp(newestTimestamp(drafts)) ?? 0);
+
+  const definitions = new Set(drafts.filter((draft) => knownKind(backend, draft)?.defines));
+  for (const draft of definitions) restore(caller, draft);
+  for (const draft of drafts) {
+    if (definitions.size === 0) restore(caller, draft);
+    else if (!definitions.has(draft))
+      restore(caller, knownKind(backend, draft)?.custom ? redefault(backend, draft) : draft);
+  }
+  restoreImplied(caller, drafts);
+}
+
+/** An object that came with its definition was read before that was known. */
+function redefault(backend: Backend, draft: KubeObject): KubeObject {
+  return receive(knownKind(backend, draft) ?? improviseKind(draft), draft);
+}

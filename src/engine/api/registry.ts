@@ -1,0 +1,63 @@
+import { groupOf } from '../../kube/meta.ts';
+import type { KindId } from '../../kube/types.ts';
+import { qualified } from './errors.ts';
+import type { Kind, RegisteredKind } from './kind.ts';
+
+/** The kinds that a cluster serves. */
+export interface Kinds {
+  all(): RegisteredKind[];
+  get(id: KindId): RegisteredKind | undefined;
+  /** The kind that is served under this version and name. */
+  find(apiVersion: string, kind: string): RegisteredKind | undefined;
+  /** The kind of this group and name, in whatever version. */
+  findInGroup(group: string, kind: string): RegisteredKind | undefined;
+}
+
+export class Registry implements Kinds {
+  private readonly byId = new Map<KindId, RegisteredKind>();
+  private readonly byName = new Map<string, RegisteredKind[]>();
+
+  all(): RegisteredKind[] {
+    return [...this.byId.values()];
+  }
+
+  get(id: KindId): RegisteredKind | undefined {
+    return this.byId.get(id);
+  }
+
+  find(apiVersion: string, name: string): RegisteredKind | undefined {
+    return this.byName
+      .get(name)
+      ?.find((kind) => kind.apiVersion === apiVersion || kind.otherVersions?.includes(apiVersion));
+  }
+
+  findInGroup(group: string, name: string): RegisteredKind | undefined {
+    return this.byName.get(name)?.find((kind) => groupOf(kind.apiVersion) === group);
+  }
+
+  /** Adds a built-in kind or a plug-in's. It goes by its plain name, unless another group has taken that. */
+  add(kind: Kind): void {
+    this.remove(this.findInGroup(groupOf(kind.apiVersion), kind.kind));
+    this.put(kind, this.byId.has(kind.kind) ? qualified(kind.kind, kind.apiVersion) : kind.kind);
+  }
+
+  /** Swaps what a definition defined before for what it defines now. A kind that a plug-in brought stays as it is. */
+  redefine(before: Kind | undefined, after: Kind | undefined): void {
+    if (before) this.remove(this.byId.get(qualified(before.kind, before.apiVersion)));
+    if (after && !this.findInGroup(groupOf(after.apiVersion), after.kind)) {
+      this.put(after, qualified(after.kind, after.apiVersion));
+    }
+  }
+
+  private put(kind: Kind, id: KindId): void {
+    const registered = { ...kind, id };
+    this.byId.set(id, registered);
+    this.byName.set(kind.kind, [...(this.byName.get(kind.kind) ?? []), registered]);
+  }
+
+  private remove(kind: RegisteredKind | undefined): void {
+    if (!kind) return;
+    this.byId.delete(kind.id);
+    this.byName.set(kind.kind, this.byName.get(kind.kind)?.filter((other) => other !== kind) ?? []);
+  }
+}

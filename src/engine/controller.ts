@@ -1,0 +1,42 @@
+// The third extension point: from a key to the next step.
+import type { KindId, KubeObject, ObjectOf } from '../kube/types.ts';
+import type { Context, User } from './api/api.ts';
+import type { Change } from './runtime/trace.ts';
+
+export interface Result {
+  /** When to look at this key again, unless a watch wakes it sooner. Each reconcile must ask anew. */
+  requeueAfterMs?: number;
+  /** Marks that visit as a periodic look at something that is in order, and not as unfinished work. */
+  routine?: boolean;
+  /** Something outside the simulation is needed. Answer it before any write: the key runs again, first, once it is in. */
+  pending?: Promise<unknown>;
+}
+
+export interface ControllerContext extends Context {
+  /** The trace entry that woke this key, or in a watch, that of the change. */
+  cause(): number | undefined;
+  /** Puts the following writes down to another trace entry. For a controller that keeps a queue of its own. */
+  because(cause: number | undefined): void;
+}
+
+export interface Watch<T extends KubeObject = KubeObject> {
+  readonly kind: KindId | '*';
+  /** The keys to reconcile because of a change. It runs after the step that wrote, and must not write. */
+  keys(change: Change<T>, context: ControllerContext): Iterable<string> | undefined;
+}
+
+export function watch<K extends KindId>(kind: K, keys: Watch<ObjectOf<K>>['keys']): Watch {
+  return { kind, keys } as Watch;
+}
+
+/** After a fork or a reload, every object is announced to the watches as new, as after a real restart. */
+export interface Controller {
+  name: string;
+  /** Whom it writes as. By default, the service account of its name in `kube-system`. */
+  user?: User;
+  /** Each change to an object of this kind queues that object's key. */
+  for?: KindId;
+  watches?: readonly Watch[];
+  /** Reads the present and writes the difference. If it throws, it is retried with back-off. */
+  reconcile(key: string, context: ControllerContext): Result | undefined;
+}

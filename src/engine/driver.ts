@@ -1,0 +1,83 @@
+// Runs an engine as fast as it will go. The app has a driver of its own, which plays at a chosen speed.
+import { HOUR, SECOND } from '../kube/time.ts';
+import type { Engine } from './engine.ts';
+import type { Process } from './runtime/tasks.ts';
+
+const QUIET_MS = 5 * SECOND;
+/** How much simulated time a run may take before it is given up. */
+const PATIENCE_MS = HOUR;
+const STEPS_PER_BREATH = 64;
+const RECENT_CHANGES = 200;
+
+/** Called now and then during a long run. It may answer a promise to let other work through, or throw to end the run. */
+export type Breathe = () => Promise<void> | undefined;
+
+export class Driver {
+  private readonly engine: Engine;
+  private readonly breathe: Breathe | undefined;
+
+  constructor(engine: Engine, breathe?: Breathe) {
+    this.engine = engine;
+    this.breathe = breathe;
+  }
+
+  /** Takes steps for as long as `goOn`, which is given the time of the next one, says so. */
+  async runWhile(goOn: (due: number) => boolean): Promise<void> {
+    const { engine } = this;
+    for (let taken = 1; ; taken++) {
+      while (engine.pending) await engine.pending;
+      const due = engine.next();
+      if (due === Infinity || !goOn(due)) return;
+      engine.step();
+      const pause = taken % STEPS_PER_BREATH === 0 && this.breathe?.();
+      if (pause) await pause;
+    }
+  }
+
+  async advance(ms: number): Promise<void> {
+    if (!Number.isFinite(ms) || ms < 0) throw new RangeError(`cannot advance the clock by ${ms} ms`);
+    const end = this.engine.clock.now() + ms;
+    await this.runWhile((due) => due <= end);
+    this.engine.moveTo(end);
+  }
+
+  /** Runs until no object has changed for five simulated seconds. */
+  async settle(): Promise<void> {
+    const { engine } = this;
+    const start = engine.clock.now();
+    const quietAt = (): number => Math.max(start, engine.lastChangeAt) + QUIET_MS;
+    await this.runWhile((due) => due <= quietAt() && due <= start + PATIENCE_MS);
+    if (engine.next() <= quietAt()) {
+      throw new Error(`the cluster did not settle within a simulated hour; still changing: ${this.restless()}`);
+    }
+    engine.moveTo(quietAt());
+  }
+
+  /** Runs until no controller has unfinished work, or for a simulated hour. Routine visits do not count as work. */
+  async finishWork(): Promise<void> {
+    const { engine } = this;
+    const end = engine.clock.now() + PATIENCE_MS;
+    for (;;) {
+      let until = -Infinity;
+      for (const { at, routine } of engine.agenda()) if (!routine && at <= end && (until < 0 || at < until)) until = at;
+      if (until < 0) return;
+      const stop = Math.min(Math.max(until, engine.clock.now()) + SECOND, end);
+      await this.runWhile((due) => due <= stop);
+    }
+  }
+
+  /** Runs until a command has ended. One that would wait for ever is interrupted after a simulated hour. */
+  async complete<T>(process: Process<T>): Promise<T> {
+    const end = this.engine.clock.now() + PATIENCE_MS;
+    await this.runWhile((due) => !process.outcome && (due <= end || process.hasDeadline));
+    this.engine.interrupt(process);
+    return process.result();
+  }
+
+  private restless(): string {
+    const { trace } = this.engine;
+    const changes = trace.after(trace.total - RECENT_CHANGES).filter(({ change }) => change);
+    const names = new Set(changes.reverse().map(({ kind, key, actor }) => `${kind} ${key} (by ${actor})`));
+    return [...names].slice(0, 5).join(', ');
+  }
+}

@@ -1,0 +1,223 @@
+import { keyOf } from '../kube/meta.ts';
+import type { Event, KubeObject, Manifest } from '../kube/types.ts';
+import { absentOwnerKind } from './api/absent-owner.ts';
+import { ADMINISTRATOR, type Api, type Context, type Tools, type User } from './api/api.ts';
+import { Backend } from './api/backend.ts';
+import { Client } from './api/client.ts';
+import { improviseKind, load } from './api/load.ts';
+import { Dispatcher } from './dispatcher.ts';
+import type { Plugin } from './plugin.ts';
+import type { Clock } from './runtime/clock.ts';
+import { Process, type Task } from './runtime/tasks.ts';
+import type { Trace } from './runtime/trace.ts';
+import { copyState, saveState, type Snapshot, type State } from './state.ts';
+
+export interface EngineOptions {
+  plugins: readonly Plugin[];
+  tools: Tools;
+  /** Freezes stored objects, and lets a controller's own faults through instead of retrying it. For tests. */
+  strict?: boolean;
+}
+
+/** A visit that a controller has asked for. */
+export interface Appointment {
+  controller: string;
+  key: string;
+  at: number;
+  routine: boolean;
+}
+
+const rethrow = (error: unknown): never => {
+  throw error;
+};
+
+/**
+ * One deterministic event loop on a simulated clock. It never runs by itself: a driver asks when the next step is
+ * due and takes it, and awaits `pending` in between.
+ */
+export class Engine {
+  readonly clock: Clock;
+  readonly trace: Trace;
+  /** The administrator's view, for reading and for what `act` runs. */
+  readonly context: Context;
+  /** Something outside the simulation that must be in before the next step. */
+  pending: Promise<unknown> | undefined;
+
+  private readonly backend: Backend;
+  private readonly dispatcher: Dispatcher;
+  private processes: Process[] = [];
+  private dueProcess: Process | undefined;
+  private needsResync: boolean;
+
+  constructor(state: State, { plugins, tools, strict = false }: EngineOptions) {
+    this.backend = new Backend({ ...state, tools, freeze: strict }, (caller) => new Client(caller));
+    this.dispatcher = new Dispatcher(this.backend, strict ? rethrow : undefined);
+    this.clock = state.clock;
+    this.trace = this.backend.trace;
+    this.context = this.backend.contextFor(ADMINISTRATOR, ADMINISTRATOR.name);
+    for (const plugin of [{ kinds: [absentOwnerKind] }, ...plugins]) this.install(plugin);
+    this.needsResync = state.store.revision > 0;
+    this.recoverKinds();
+  }
+
+  get api(): Api {
+    return this.context.api;
+  }
+
+  /** How many steps have been taken. With the actions, it names a moment exactly. */
+  get steps(): number {
+    return this.trace.step;
+  }
+
+  get revision(): number {
+    return this.backend.store.revision;
+  }
+
+  get lastChangeAt(): number {
+    return this.backend.lastChangeAt;
+  }
+
+  /** Its controllers see only what is written from now on. */
+  install({ kinds = [], admission = [], controllers = [] }: Plugin): void {
+    for (const kind of kinds) this.backend.kinds.add(kind);
+    this.backend.addHooks(admission);
+    for (const controller of controllers) this.dispatcher.add(controller);
+  }
+
+  apiFor(user: User): Api {
+    return this.backend.contextFor(user, user.name).api;
+  }
+
+  eventsAbout(object: KubeObject): Event[] {
+    const restored = this.backend.store.list('Event', object.metadata.namespace ?? 'default') as readonly Event[];
+    const reported = this.backend.events.about(object, this.clock.now());
+    return [...restored.filter(({ involvedObject }) => involvedObject.uid === object.metadata.uid), ...reported];
+  }
+
+  /** When the next step is due; `Infinity` if nothing will ever happen by itself. */
+  next(): number {
+    this.catchUp();
+    const now = this.clock.now();
+    let due = Math.max(now, this.dispatcher.queue.peek()?.at ?? Infinity);
+    this.dueProcess = undefined;
+    // Commands look at the cluster only once the controllers have done all that is due.
+    for (const process of due > now ? this.processes : []) {
+      const at = process.dueAt(now, this.revision);
+      if (at < due) [due, this.dueProcess] = [at, process];
+    }
+    return due;
+  }
+
+  /** Moves the clock to the next step and takes it. Nothing happens while something is pending. */
+  step(): void {
+    const due = this.pending ? Infinity : this.next();
+    if (due === Infinity) return;
+    this.backend.clock.moveTo(due);
+    this.trace.step++;
+    const work = this.dueProcess ? undefined : this.dispatcher.queue.peek();
+    if (this.dueProcess) this.drive(this.dueProcess, 'resume');
+    const pending = work && this.dispatcher.run(work);
+    if (pending) {
+      // A replay may find the answer in a cache, so the attempt that had to wait does not count.
+      this.trace.step--;
+      this.holdFor(pending);
+    }
+    this.dispatcher.deliver();
+  }
+
+  /** Lets quiet time pass, but never past the next step. */
+  moveTo(time: number): void {
+    const limit = Math.min(time, this.next());
+    if (Number.isFinite(limit)) this.backend.clock.moveTo(limit);
+  }
+
+  /** Does something as a person, in one step. All that follows from it leads back to `summary` in the trace. */
+  act<T>(summary: string, action: () => T): T {
+    this.catchUp();
+    this.trace.step++;
+    this.trace.cause = undefined;
+    this.trace.cause = this.trace.record({ actor: ADMINISTRATOR.name, verb: 'action', kind: '', key: '', summary }).id;
+    try {
+      return action();
+    } finally {
+      this.dispatcher.deliver();
+    }
+  }
+
+  /** Starts an action that may take time. It runs up to its first wait at once, and on from there as steps. */
+  spawn<T>(summary: string, task: Task<T>): Process<T> {
+    return this.act(summary, () => {
+      const process = new Process(task, this.trace.total);
+      this.processes.push(process);
+      this.drive(process, 'resume');
+      return process;
+    });
+  }
+
+  interrupt(process: Process): void {
+    if (!process.outcome) this.act('Ctrl-C', () => this.drive(process, 'interrupt'));
+  }
+
+  /** Restores objects without admission. Call it inside an action. */
+  load(objects: readonly Manifest[]): void {
+    load({ backend: this.backend, user: ADMINISTRATOR, actor: ADMINISTRATOR.name }, objects);
+  }
+
+  /** What the controllers are due to do, in no particular order. */
+  *agenda(): Generator<Appointment> {
+    this.catchUp();
+    for (const { controller, key, at, routine } of this.dispatcher.queue) {
+      yield { controller: controller.controller.name, key, at, routine };
+    }
+  }
+
+  snapshot(): Snapshot {
+    return saveState(this.backend);
+  }
+
+  copyState(): State {
+    return copyState(this.backend);
+  }
+
+  private drive(process: Process, how: 'resume' | 'interrupt'): void {
+    this.trace.cause = process.cause;
+    process[how]();
+    if (process.outcome) this.processes = this.processes.filter((other) => other !== process);
+    if (process.pending) {
+      this.holdFor(process.pending, () => {
+        this.drive(process, 'resume');
+        this.dispatcher.deliver();
+      });
+    }
+  }
+
+  private holdFor(promise: Promise<unknown>, then?: () => void): void {
+    this.pending = Promise.allSettled([promise]).then(() => {
+      this.pending = undefined;
+      then?.();
+    });
+  }
+
+  /** A restored cluster announces its objects when it first has to run, so that a copy that is only read costs nothing. */
+  private catchUp(): void {
+    if (this.needsResync) {
+      this.needsResync = false;
+      const { store } = this.backend;
+      for (const kind of store.kindsInUse()) {
+        for (const after of store.list(kind)) this.dispatcher.announce({ kind, key: keyOf(after), after });
+      }
+    }
+    this.dispatcher.deliver();
+  }
+
+  /** Custom kinds are not saved: they follow from their definitions, or failing that, from their objects. */
+  private recoverKinds(): void {
+    const { kinds, store, context } = this.backend;
+    for (const kind of kinds.all()) {
+      if (kind.defines)
+        for (const object of store.list(kind.id)) kinds.redefine(undefined, kind.defines(object, context));
+    }
+    for (const id of store.kindsInUse())
+      if (!kinds.get(id)) kinds.redefine(undefined, improviseKind(store.list(id)[0]));
+  }
+}

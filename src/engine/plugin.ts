@@ -1,0 +1,12 @@
+import type { AdmissionHook } from './api/admission-hook.ts';
+import type { Kind } from './api/kind.ts';
+import type { Controller } from './controller.ts';
+import type { SchedulerPlugin } from './scheduler/plugin.ts';
+
+/** Any number of the four things that extend a cluster. The built-in ones and the operators come the same way. */
+export interface Plugin {
+  kinds?: readonly Kind[];
+  admission?: readonly AdmissionHook[];
+  scheduler?: readonly SchedulerPlugin[];
+  controllers?: readonly Controller[];
+}

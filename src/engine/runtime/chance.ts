@@ -1,0 +1,67 @@
+import { fnv32, NAME_ALPHABET, scramble } from '../../kube/hash.ts';
+
+const GOLDEN = 0x9e3779b9;
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+
+const hex16 = (bits: number): string => HEX[(bits >>> 8) & 255] + HEX[bits & 255];
+const hex32 = (bits: number): string => hex16(bits >>> 16) + hex16(bits);
+
+/**
+ * Random values that depend only on the seed and on a subject, such as an owner's or a pod's name. One subject's
+ * draws never shift another's, so an unrelated change does not reshuffle the cluster.
+ */
+export class Chance {
+  readonly seed: number;
+  private readonly counters: Map<string, number>;
+  private readonly salt: number;
+
+  constructor(seed: number, counters: Iterable<[string, number]> = []) {
+    this.seed = seed;
+    this.counters = new Map(counters);
+    this.salt = fnv32(String(seed));
+  }
+
+  /** A 32-bit number that is always the same for the same subject. */
+  of(subject: string): number {
+    return scramble(fnv32(subject, this.salt));
+  }
+
+  /** Counts 0, 1, 2, ... for each subject. The counts are saved with the cluster. */
+  count(subject: string): number {
+    const count = this.counters.get(subject) ?? 0;
+    this.counters.set(subject, count + 1);
+    return count;
+  }
+
+  /** The next 32-bit number in a subject's own sequence. */
+  next(subject: string): number {
+    return scramble(this.of(subject) + Math.imul(this.count(subject) + 1, GOLDEN));
+  }
+
+  /** The next five-letter ending for a generated name. */
+  suffix(subject: string): string {
+    return suffixFrom(this.next(subject));
+  }
+
+  /** The next version 4 UUID in a subject's own sequence. */
+  uuid(subject: string): string {
+    const first = this.next(subject);
+    // Hashing the subject twice more keeps two subjects apart even where their 32-bit numbers collide.
+    const second = scramble(fnv32(subject, first));
+    const third = scramble(fnv32(subject, second));
+    const middle = `${hex16(second >>> 16)}-${hex16((second & 0x0fff) | 0x4000)}-${hex16(((third >>> 16) & 0x3fff) | 0x8000)}`;
+    return `${hex32(first)}-${middle}-${hex16(third)}${hex32(scramble(third + GOLDEN))}`;
+  }
+
+  save(): [string, number][] {
+    return [...this.counters];
+  }
+}
+
+export function suffixFrom(number: number): string {
+  let suffix = '';
+  for (let rest = number; suffix.length < 5; rest = Math.floor(rest / NAME_ALPHABET.length)) {
+    suffix += NAME_ALPHABET[rest % NAME_ALPHABET.length];
+  }
+  return suffix;
+}

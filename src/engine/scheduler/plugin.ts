@@ -1,0 +1,4 @@
+// The fourth extension point.
+export interface SchedulerPlugin {
+  name: string;
+}

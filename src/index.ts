@@ -1,0 +1,26 @@
+// The library: a cluster with everything included, running in this process.
+import { Cluster, type ClusterOptions } from './cluster.ts';
+import { cel } from './kube/cel/index.ts';
+import { createOperators } from './operators/index.ts';
+
+/** A cluster with no nodes, and what a new real one has. */
+export function createCluster(options: ClusterOptions = {}): Cluster {
+  const plugins = [...createOperators(), ...(options.plugins ?? [])];
+  return new Cluster({ ...options, plugins, tools: { cel: () => cel } });
+}
+
+export type { Cluster, ClusterOptions };
+export type { AdmissionHook, WriteRequest } from './engine/api/admission-hook.ts';
+export type { Api, Context, User } from './engine/api/api.ts';
+export { ApiError } from './engine/api/errors.ts';
+export type { Kind } from './engine/api/kind.ts';
+export { type Controller, type ControllerContext, watch } from './engine/controller.ts';
+export type { Plugin } from './engine/plugin.ts';
+export type { TraceEntry } from './engine/runtime/trace.ts';
+export type { Explanation } from './engine/scheduler/index.ts';
+export type { SchedulerPlugin } from './engine/scheduler/plugin.ts';
+export type { Snapshot } from './engine/state.ts';
+export type { KindTypes, KubeObject, Manifest } from './kube/types.ts';
+export type { CommandResult } from './kubectl/io.ts';
+export { ManifestError, parseManifests } from './kube/manifests/index.ts';
+export * from './builders/index.ts';

@@ -1,0 +1,7 @@
+import type { Cel } from './types.ts';
+
+export const cel: Cel = {
+  compile() {
+    throw new Error('CEL is not available');
+  },
+};
