@@ -1,0 +1,86 @@
+// Packed charts: a gzipped tar file with one folder in it.
+import { Gunzip } from 'fflate';
+import { setKey } from '../../kube/json.ts';
+import { cleanPath, RenderError, toText, type Files } from '../files.ts';
+
+/** Bytes that all the archives of one chart may unpack to, which is Helm's own limit for one. */
+export const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
+/** Deflate expands at most about a thousand times, so the limit is seen within some 16 MB. */
+const INPUT_CHUNK = 16 * 1024;
+const BLOCK = 512;
+
+/** What the archives of a chart have left to unpack to. */
+export interface Allowance {
+  bytes: number;
+}
+
+function gunzip(archive: Uint8Array, allowance: Allowance): Uint8Array {
+  if (archive[0] !== 0x1f || archive[1] !== 0x8b) throw new Error('this is not a gzipped archive');
+  const chunks: Uint8Array[] = [];
+  const stream = new Gunzip((chunk) => {
+    if ((allowance.bytes -= chunk.length) < 0) {
+      throw new Error(`the archive unpacks past the limit of ${MAX_UNPACKED_BYTES} bytes`);
+    }
+    chunks.push(chunk);
+  });
+  for (let at = 0; at < archive.length; at += INPUT_CHUNK) {
+    stream.push(archive.subarray(at, at + INPUT_CHUNK), at + INPUT_CHUNK >= archive.length);
+  }
+  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let length = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, length);
+    length += chunk.length;
+  }
+  return bytes;
+}
+
+function* regularFiles(tar: Uint8Array): Generator<[string, Uint8Array]> {
+  const field = (at: number, length: number) => toText(tar.subarray(at, at + length)).split('\0', 1)[0];
+  let longName: string | undefined;
+  for (let at = 0; at < tar.length && tar[at] !== 0;) {
+    const size = parseInt(field(at + 124, 12), 8);
+    const start = at + BLOCK;
+    if (!(size >= 0 && start + size <= tar.length)) throw new Error('the archive is cut short, or is not a tar file');
+    const type = field(at + 156, 1);
+    const prefix = field(at + 257, 6) === 'ustar' ? field(at + 345, 155) : '';
+    if (type === '0' || type === '') {
+      yield [longName ?? (prefix && `${prefix}/`) + field(at, 100), tar.slice(start, start + size)];
+    }
+    // A name too long for its header comes in an entry before it, in GNU's form or in POSIX's.
+    if (type === 'L') longName = field(start, size);
+    else longName = type === 'x' ? /^\d+ path=(.*)$/m.exec(field(start, size))?.[1] : undefined;
+    at = start + Math.ceil(size / BLOCK) * BLOCK;
+  }
+}
+
+const strictDecoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+function textOrBytes(bytes: Uint8Array): string | Uint8Array {
+  try {
+    return strictDecoder.decode(bytes);
+  } catch {
+    return bytes;
+  }
+}
+
+/** The files of a packed chart, by their path inside it. `name` is what errors call the archive. */
+export function unpackChart(
+  archive: Uint8Array,
+  name = 'chart.tgz',
+  allowance: Allowance = { bytes: MAX_UNPACKED_BYTES },
+): Files {
+  const files: Files = {};
+  try {
+    for (const [entry, bytes] of regularFiles(gunzip(archive, allowance))) {
+      if (entry === 'Chart.yaml') throw new Error('Chart.yaml must be in a folder named after the chart');
+      const path = cleanPath(entry.split(/[/\\]/).slice(1).join('/'));
+      if (/^(\/|\.$|\.\.(\/|$))/.test(path)) throw new Error(`"${entry}" lies outside the chart's folder`);
+      setKey(files, path, textOrBytes(bytes));
+    }
+  } catch (error) {
+    throw new RenderError(error instanceof Error ? error.message : String(error), name);
+  }
+  if (Object.keys(files).length === 0) throw new RenderError('no files in chart archive', name);
+  return files;
+}

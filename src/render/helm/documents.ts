@@ -1,0 +1,120 @@
+// From rendered files to YAML documents, in the order in which Helm installs them.
+import { compareStrings, getPath, isRecord } from '../../kube/json.ts';
+import type { KubeObject } from '../../kube/types.ts';
+import { parseYaml, parseYamlDocuments, YamlError } from '../../kube/yaml/read.ts';
+import { RenderError, toText } from '../files.ts';
+import { trim } from '../gotemplate/bytes.ts';
+import type { Chart } from './chart.ts';
+import type { RenderedFile } from './engine.ts';
+
+export interface ChartDocument extends RenderedFile {
+  /** Absent where the text holds nothing but comments. */
+  object?: KubeObject;
+  /** The events that it is a hook for, such as `pre-install` or `test`. Empty for an ordinary object. */
+  hooks: string[];
+  isHook: boolean;
+  /** From `crds/`: not templated, and installed before the rest. */
+  isCrd: boolean;
+}
+
+/** Other kinds come after these, by name. */
+const INSTALL_ORDER = `PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy
+  PodDisruptionBudget ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume PersistentVolumeClaim
+  CustomResourceDefinition ClusterRole ClusterRoleList ClusterRoleBinding ClusterRoleBindingList Role RoleList
+  RoleBinding RoleBindingList Service DaemonSet Pod ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler
+  StatefulSet Job CronJob IngressClass Ingress APIService`.split(/\s+/);
+const HOOK_EVENT = /^((pre|post)-(install|delete|upgrade|rollback)|test|test-success)$/;
+const QUOTED_LINE_LENGTH = 120;
+
+const isScalar = (value: unknown) => typeof value !== 'object' || value === null;
+
+/** Helm reads this much of each document, and refuses it where the types do not fit. */
+function shapeFault(value: unknown): string | undefined {
+  if (!isRecord(value))
+    return `expected an object, got ${Array.isArray(value) ? 'a list' : `the ${typeof value} ${JSON.stringify(value)}`}`;
+  for (const path of [['metadata'], ['metadata', 'annotations']]) {
+    if (!isRecord(getPath(value, path) ?? {})) return `${path.join('.')} must be a mapping`;
+  }
+  const annotations = Object.keys(getPath(value, ['metadata', 'annotations']) ?? {});
+  const paths = [['apiVersion'], ['kind'], ['metadata', 'name']];
+  const wrong = [...paths, ...annotations.map((key) => ['metadata', 'annotations', key])].find(
+    (path) => !isScalar(getPath(value, path)),
+  );
+  return wrong && `${wrong.join('.')} must be a string`;
+}
+
+function readRendered(text: string, file: string): KubeObject | undefined {
+  let value: unknown;
+  try {
+    value = parseYaml(`${text}\n`);
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    // The line counts in the output, which the user has not seen: so quote it.
+    const line = text.split('\n')[error.line - 1]?.slice(0, QUOTED_LINE_LENGTH) ?? '';
+    throw new RenderError(`YAML parse error in line ${error.line} of the output, "${line}": ${error.reason}`, file);
+  }
+  const fault = value === null ? undefined : shapeFault(value);
+  if (fault) throw new RenderError(`YAML parse error in the output: ${fault}`, file);
+  return (value ?? undefined) as KubeObject | undefined;
+}
+
+function splitFile({ source, file, text: whole }: RenderedFile): ChartDocument[] {
+  const texts = trim(whole).split(/(?:^|\n)---/);
+  return texts
+    .map((text) => trim(text))
+    .filter((text) => text !== '')
+    .map((text) => {
+      const object = readRendered(text, file);
+      const events = getPath(object, ['metadata', 'annotations', 'helm.sh/hook']);
+      const hooks =
+        events === undefined
+          ? []
+          : String(events)
+              .toLowerCase()
+              .split(',')
+              .map((event) => event.trim());
+      return { source, file, text, object, hooks, isHook: hooks.length > 0, isCrd: false };
+    });
+}
+
+function compareForInstall(a: ChartDocument, b: ChartDocument): number {
+  const [first, second] = [a, b].map(({ object }) => String(object?.kind ?? ''));
+  const rank = (kind: string) => (INSTALL_ORDER.includes(kind) ? INSTALL_ORDER.indexOf(kind) : INSTALL_ORDER.length);
+  return Number(a.isHook) - Number(b.isHook) || rank(first) - rank(second) || compareStrings(first, second);
+}
+
+/** Ordinary objects and then hooks, each by kind. As in Helm, a hook for an unknown event is dropped. */
+export function sortedDocuments(files: RenderedFile[]): ChartDocument[] {
+  return files
+    .toSorted((a, b) => compareStrings(a.source, b.source))
+    .flatMap(splitFile)
+    .filter(({ hooks }) => hooks.every((event) => HOOK_EVENT.test(event)))
+    .sort(compareForInstall);
+}
+
+function splitCrds(source: string, file: string, whole: string): ChartDocument[] {
+  try {
+    const documents = parseYamlDocuments(`${whole}\n`);
+    const lines = whole.split('\n');
+    return documents.map(({ value, line }, i) => {
+      if (!isRecord(value)) throw new RenderError('expected an object', file, line);
+      const end = i + 1 < documents.length ? documents[i + 1].line - 1 : undefined;
+      const text = trim(
+        lines
+          .slice(line - 1, end)
+          .join('\n')
+          .split(/\n---(?=\s|$)/, 1)[0],
+      );
+      return { source, file, text, object: value as unknown as KubeObject, hooks: [], isHook: false, isCrd: true };
+    });
+  } catch (error) {
+    throw error instanceof YamlError ? new RenderError(error.reason, file, error.line) : error;
+  }
+}
+
+export function crdDocuments(chart: Chart, path = chart.metadata.name): ChartDocument[] {
+  const own = [...chart.files]
+    .filter(([name]) => /^crds\/.*\.(ya?ml|json)$/i.test(name))
+    .flatMap(([name, content]) => splitCrds(`${path}/${name}`, chart.folder + name, toText(content)));
+  return [...own, ...chart.subcharts.flatMap((sub) => crdDocuments(sub, `${path}/charts/${sub.metadata.name}`))];
+}

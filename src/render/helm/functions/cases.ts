@@ -1,0 +1,50 @@
+// Upper and lower case, and the ways of joining words.
+import { fn, type Functions } from '../../gotemplate/signature.ts';
+
+/** Go maps one character to one, so `ß` stays as it is. */
+function mapEach(text: string, change: (text: string) => string): string {
+  if (!/[\u0080-\uffff]/.test(text)) return change(text);
+  return Array.from(text, (char) => (change(char).length === char.length ? change(char) : char)).join('');
+}
+const upper = (text: string) => mapEach(text, (part) => part.toUpperCase());
+const lower = (text: string) => mapEach(text, (part) => part.toLowerCase());
+
+/** Digits end the word before them, unless small letters follow: `Bld4Floor` is two words, and so is `HTTP2xx`. */
+const WORD = /\d[\p{Ll}\d]*|(?:\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+)(?:\d+(?![\d\p{Ll}]))?/gu;
+
+function joinWords(text: string, connector: string): string {
+  let previousEnd = -1;
+  const joined = text.replace(WORD, (word, at: number) => {
+    const touches = at === previousEnd;
+    previousEnd = at + word.length;
+    return (touches ? connector : '') + lower(word);
+  });
+  return joined.replace(/[\s_-]/g, connector);
+}
+
+function pascalCase(text: string): string {
+  const capitalise = ([first, ...rest]: string) => {
+    const tail = rest.join('');
+    return upper(first) + (/\p{Ll}/u.test(first + tail) ? tail : lower(tail));
+  };
+  let isFirst = true;
+  return text.replace(/([\s_-]?)([^\s_-]+)/g, (_, connector: string, word: string) => {
+    const kept = isFirst ? connector : '';
+    isFirst = false;
+    return kept + capitalise(word);
+  });
+}
+
+const unary = (body: (text: string) => string) => fn(['string'], body);
+
+export const CASES: Functions = {
+  upper: unary(upper),
+  lower: unary(lower),
+  title: unary((text) => text.replace(/(?<=^|\s|[^\w\u0080-\u{10ffff}])./gsu, upper)),
+  untitle: unary((text) => text.replace(/(?<!\S)\S/gu, lower)),
+  swapcase: unary((text) => text.replace(/\p{L}/gu, (char) => (char === lower(char) ? upper(char) : lower(char)))),
+  initials: unary((text) => text.match(/(?<!\S)\S/gu)?.join('') ?? ''),
+  snakecase: unary((text) => joinWords(text, '_')),
+  kebabcase: unary((text) => joinWords(text, '-')),
+  camelcase: unary(pascalCase),
+};

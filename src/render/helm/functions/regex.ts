@@ -1,0 +1,116 @@
+// Regular expressions are RE2's, as in Go: they cannot backtrack, so the cost is at most the pattern times the text.
+import { RE2JS, RE2JSSyntaxException, type Matcher } from 're2js';
+import { checkTextLength, LimitError } from '../../gotemplate/limits.ts';
+import { fn, type Functions } from '../../gotemplate/signature.ts';
+import { stringList, typedList } from '../../gotemplate/value.ts';
+
+export const MAX_PATTERN_LENGTH = 20_000;
+/** The instructions of a pattern times the characters that it may read, over all the matches of one call. */
+export const MAX_MATCH_WORK = 200_000_000;
+const MAX_REMEMBERED_PATTERNS = 200;
+const WORK_PER_STEP = 50;
+
+const compiled = new Map<string, RE2JS>();
+
+export function compileRegex(pattern: string): RE2JS {
+  let regex = compiled.get(pattern);
+  if (!regex) {
+    if (pattern.length > MAX_PATTERN_LENGTH) {
+      throw new LimitError(`the regular expression is longer than the limit of ${MAX_PATTERN_LENGTH} characters`);
+    }
+    if (compiled.size >= MAX_REMEMBERED_PATTERNS) compiled.clear();
+    compiled.set(pattern, (regex = RE2JS.compile(pattern)));
+  }
+  return regex;
+}
+
+/** `$1`, `${1}` and `$name` in a replacement. As in Go, `$1x` is the group named `1x`. */
+function expand(replacement: string, match: Matcher): string {
+  return replacement.replace(/\$(?:\$|\{(\w+)\}|(\w+))/g, (_, braced?: string, bare?: string) => {
+    const name = braced ?? bare;
+    if (name === undefined) return '$';
+    const named = match.pattern().namedGroups();
+    const group = /^(0|[1-9]\d*)$/.test(name) ? Number(name) : Object.hasOwn(named, name) ? named[name] : Infinity;
+    return group <= match.groupCount() ? (match.group(group) ?? '') : '';
+  });
+}
+
+export function regexFunctions(spend: (steps: number) => void): Functions {
+  function prepare(pattern: string, text: string): RE2JS {
+    const regex = compileRegex(pattern);
+    const work = regex.programSize() * (text.length + 1);
+    if (work > MAX_MATCH_WORK) {
+      throw new LimitError(`the regular expression and its text are too large: the limit is ${MAX_MATCH_WORK}`);
+    }
+    spend(work / WORK_PER_STEP);
+    return regex;
+  }
+
+  /** As in Go, an empty match right after another is passed over. */
+  function* matches(pattern: string, text: string, limit = -1): Generator<Matcher> {
+    const match = prepare(pattern, text).matcher(text);
+    let previousEnd = -1;
+    for (let at = 0, found = 0; found !== limit && at <= text.length && match.find(at);) {
+      const end = match.end();
+      spend(10);
+      if (end !== previousEnd) {
+        found++;
+        yield match;
+      }
+      previousEnd = end;
+      at = end > match.start() ? end : end + ((text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1);
+    }
+  }
+
+  function replaceAll(pattern: string, text: string, replacement: (match: Matcher) => string): string {
+    let [result, from] = ['', 0];
+    for (const match of matches(pattern, text)) {
+      result += text.slice(from, match.start()) + replacement(match);
+      checkTextLength(result.length);
+      from = match.end();
+    }
+    return result + text.slice(from);
+  }
+
+  function split(pattern: string, text: string, count: number): string[] {
+    if (count === 0) return typedList([], { type: '[]string', nil: true });
+    if (pattern !== '' && text === '') return stringList(['']);
+    const parts: string[] = [];
+    let [from, lastStart] = [0, 0];
+    for (const match of matches(pattern, text)) {
+      if (parts.length === count - 1) break;
+      lastStart = match.start();
+      if (match.end() > 0) parts.push(text.slice(from, lastStart));
+      from = match.end();
+    }
+    return stringList(lastStart === text.length ? parts : [...parts, text.slice(from)]);
+  }
+
+  const findAll = (pattern: string, text: string, limit: number) =>
+    Array.from(matches(pattern, text, limit), (match) => match.group() ?? '');
+
+  return {
+    mustRegexMatch: fn(['string', 'string'], (pattern, text) => prepare(pattern, text).test(text)),
+    regexMatch: fn(['string', 'string'], (pattern, text) => {
+      try {
+        return prepare(pattern, text).test(text);
+      } catch (error) {
+        if (error instanceof RE2JSSyntaxException) return false;
+        throw error;
+      }
+    }),
+    regexFind: fn(['string', 'string'], (pattern, text) => findAll(pattern, text, 1).join('')),
+    regexFindAll: fn(['string', 'string', 'int'], (pattern, text, limit) => {
+      const found = findAll(pattern, text, limit);
+      return typedList(found, { type: '[]string', nil: found.length === 0 });
+    }),
+    regexReplaceAll: fn(['string', 'string', 'string'], (pattern, text, replacement) =>
+      replaceAll(pattern, text, (match) => expand(replacement, match)),
+    ),
+    regexReplaceAllLiteral: fn(['string', 'string', 'string'], (pattern, text, replacement) =>
+      replaceAll(pattern, text, () => replacement),
+    ),
+    regexSplit: fn(['string', 'string', 'int'], split),
+    regexQuoteMeta: fn(['string'], (text) => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')),
+  };
+}

@@ -1,0 +1,100 @@
+// Values as the `helm` command line gives them: `-f` files, then `--set`.
+import { clone, isRecord, own, setKey } from '../../kube/json.ts';
+import type { JsonObject } from '../../kube/types.ts';
+import { RenderError } from '../files.ts';
+
+/** Helm's own limits on `a[N]=` and `a.b.c=`. */
+export const MAX_SET_INDEX = 65_536;
+export const MAX_SET_DEPTH = 30;
+
+type Step = string | number;
+
+/** Later sources win. Maps merge and all else replaces; a `null` is kept, to delete the chart's default later. */
+export function mergeValues(...sources: JsonObject[]): JsonObject {
+  const merged: JsonObject = {};
+  for (const [key, value] of sources.flatMap((source) => Object.entries(source))) {
+    const present = own(merged, key);
+    setKey(merged, key, isRecord(present) && isRecord(value) ? mergeValues(present, value) : clone(value));
+  }
+  return merged;
+}
+
+/** A whole number becomes a `bigint`, since Helm makes it an int64: it prints as 1000000 where a file's is 1e+06. */
+function typed(text: string): unknown {
+  const word = text.toLowerCase();
+  if (word === 'true' || word === 'false') return word === 'true';
+  if (word === 'null') return null;
+  const isInteger = /^(0|[1-9]\d{0,18}|[+-]\d{1,19})$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text);
+  return isInteger ? BigInt(text) : text;
+}
+
+function assign(target: unknown, [step, ...rest]: Step[], value: unknown): unknown {
+  if (step === undefined) return value;
+  if (typeof step === 'string') {
+    const map = isRecord(target) ? target : {};
+    setKey(map, step, assign(own(map, step), rest, value));
+    return map;
+  }
+  const list: unknown[] = Array.isArray(target) ? target : [];
+  while (list.length < step) list.push(null);
+  list[step] = assign(list[step], rest, value);
+  return list;
+}
+
+/**
+ * Reads `a.b=1,list={x,y},items[0].name=web` over a copy of `base`. A backslash escapes the next character.
+ * With `asStrings`, as for `--set-string`, no value becomes a number, a boolean or null.
+ */
+export function parseSetValues(text: string, options: { base?: JsonObject; asStrings?: boolean } = {}): JsonObject {
+  const values = clone(options.base ?? {});
+  const fault = (reason: string) => new RenderError(reason, options.asStrings ? '--set-string' : '--set');
+  const convert = options.asStrings ? String : typed;
+  let at = 0;
+
+  function readUntil(stops: string): string {
+    let word = '';
+    for (; at < text.length && !stops.includes(text[at]); at++)
+      word += text[at] === '\\' ? (text[++at] ?? '') : text[at];
+    return word;
+  }
+
+  function accept(char: string): boolean {
+    if (text[at] !== char) return false;
+    at++;
+    return true;
+  }
+
+  function readPath(): Step[] {
+    const path: Step[] = [];
+    do {
+      const key = readUntil('=[,.');
+      path.push(key);
+      while (accept('[')) {
+        const index = readUntil(']');
+        if (!accept(']') || !/^\d+$/.test(index))
+          throw fault(`the index "${index}" of key "${key}" is not a whole number in brackets`);
+        if (Number(index) > MAX_SET_INDEX)
+          throw fault(`index of ${index} is greater than maximum supported index of ${MAX_SET_INDEX}`);
+        path.push(Number(index));
+      }
+    } while (accept('.'));
+    if (path.length > MAX_SET_DEPTH + 1) throw fault(`value name nested level is greater than ${MAX_SET_DEPTH}`);
+    if (!accept('=')) throw fault(`key "${path.join('.')}" has no value`);
+    if (path.includes('')) throw fault(`key "${path.join('.')}" has an empty part`);
+    return path;
+  }
+
+  function readValue(): unknown {
+    if (!accept('{')) return convert(readUntil(','));
+    const items = [convert(readUntil(',}'))];
+    while (accept(',')) items.push(convert(readUntil(',}')));
+    if (!accept('}')) throw fault("list must terminate with '}'");
+    return items;
+  }
+
+  while (at < text.length) {
+    assign(values, readPath(), readValue());
+    accept(',');
+  }
+  return values;
+}
