@@ -24,7 +24,7 @@ const OPTIONS: LoadOptions & { maxDepth: number } = { schema: KUBECTL_SCHEMA, js
 const BARE_MARKER = /^---[ \t]*(?:#[^\n]*)?\r?(?:\n|$)/;
 
 /** js-yaml supplies a missing last line break, which a block scalar that ends the text must not gain. */
-function dropSuppliedLineBreak(text: string): LoadOptions['listener'] {
+export function dropSuppliedLineBreak(text: string): LoadOptions['listener'] {
   let done = text.endsWith('\n');
   if (done) return undefined;
   const ending = `${text.slice(text.lastIndexOf('\n') + 1).trimStart()}\n`;
