@@ -24,3 +24,4 @@ export type { KindTypes, KubeObject, Manifest } from './kube/types.ts';
 export type { CommandResult } from './kubectl/io.ts';
 export { ManifestError, parseManifests } from './kube/manifests/index.ts';
 export * from './builders/index.ts';
+export { buildKustomization, renderKustomization } from './render/kustomize/index.ts';
