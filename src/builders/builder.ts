@@ -21,6 +21,8 @@ export function canonicalResources(resources: ResourceList): Record<string, stri
   return Object.fromEntries(Object.entries(resources).map(([name, amount]) => [name, canonicalQuantity(amount)]));
 }
 
+type ItemOf<List> = List extends (infer Item)[] ? Item : never;
+
 /** Each method of a builder changes it and returns it. Nothing is validated or defaulted. */
 export class Builder<T> {
   protected readonly draft: T;
@@ -40,12 +42,9 @@ export class Builder<T> {
     return this;
   }
 
-  protected append<Key extends string, Item>(
-    part: Partial<Record<Key, Item[]>>,
-    key: Key,
-    ...items: NoInfer<Item>[]
-  ): this {
-    if (items.length > 0) part[key] = [...(part[key] ?? []), ...clone(items)];
+  protected append<Part, Key extends keyof Part>(part: Part, key: Key, ...items: ItemOf<Part[Key]>[]): this {
+    const earlier = (part[key] ?? []) as unknown[];
+    if (items.length > 0) part[key] = [...earlier, ...clone(items)] as Part[Key];
     return this;
   }
 }

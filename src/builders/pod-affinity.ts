@@ -36,7 +36,7 @@ export function withAffinityTerm(
 ): core.IAffinity | undefined {
   if (kind === PodAffinityKind.NilPodAffinity) return affinity;
   const { required, preferred, both } = KINDS[family];
-  const terms = { ...affinity?.[family] };
+  const terms: core.IPodAffinity = { ...affinity?.[family] };
   if (kind === required || kind === both) {
     const earlier = terms.requiredDuringSchedulingIgnoredDuringExecution ?? [];
     terms.requiredDuringSchedulingIgnoredDuringExecution = [...earlier, term];

@@ -9,7 +9,7 @@ export interface LocatedObject {
   line: number;
 }
 
-export function isList(value: unknown): value is JsonObject {
+export function isList(value: unknown): value is JsonObject & { items: unknown } {
   if (!isRecord(value)) return false;
   const { kind, items } = value;
   return (
