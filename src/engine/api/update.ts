@@ -67,7 +67,12 @@ export function update(caller: Caller, input: Manifest, options: UpdateOptions =
 
   let { object } = request;
   if (subresource === 'status') {
-    request.object = object = withStatusOf(old, object);
+    // A built-in kind takes annotations this way too, which is how a Deployment is given its revision.
+    const { annotations } = object.metadata;
+    request.object = object = withStatusOf(
+      kind.custom || !annotations ? old : withMetadata(old, { annotations }),
+      object,
+    );
     request.requireValid(kind.validateStatus?.(object, old, backend.context) ?? []);
   } else {
     if (kind.status) object = withStatusOf(object, old);
