@@ -2,6 +2,18 @@ import type { Manifest } from '../../kube/types.ts';
 
 const NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
 
+const API_SERVICE: Manifest = {
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name: 'kubernetes', namespace: 'default', labels: { component: 'apiserver', provider: 'kubernetes' } },
+  spec: {
+    clusterIP: '10.96.0.1',
+    ipFamilies: ['IPv4'],
+    ipFamilyPolicy: 'SingleStack',
+    ports: [{ name: 'https', port: 443, targetPort: 6443 }],
+  },
+};
+
 function priorityClass(name: string, value: number, description: string): Manifest {
   return { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name }, ...{ value, description } };
 }
@@ -12,6 +24,7 @@ export const initialObjects: readonly Manifest[] = [
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name }, spec: { finalizers: ['kubernetes'] } },
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace: name } },
   ]),
+  API_SERVICE,
   priorityClass(
     'system-cluster-critical',
     2_000_000_000,

@@ -50,6 +50,8 @@ function toEvent(first: Occurrence, number: number, last: Occurrence, count: num
  * made only for a reader, with repeats folded into a count.
  */
 export class EventLog {
+  /** What happened after this engine step is not shown. For a copy that shows the past. */
+  horizon = Infinity;
   private readonly occurrences = new Ring<Occurrence>(EVENT_LIMIT);
   private readonly forgotten = new WeakSet<Occurrence>();
 
@@ -69,7 +71,7 @@ export class EventLog {
   list(now: number, wanted: (occurrence: Occurrence) => boolean = () => true): Event[] {
     const series = new Map<string, Parameters<typeof toEvent>>();
     this.occurrences.after().forEach((occurrence, i) => {
-      if (this.forgotten.has(occurrence) || !wanted(occurrence)) return;
+      if (!this.isShown(occurrence) || !wanted(occurrence)) return;
       const identity = `${occurrence.uid} ${occurrence.source} ${occurrence.reason} ${occurrence.message}`;
       const [first, number, , count] = series.get(identity) ?? [
         occurrence,
@@ -94,6 +96,10 @@ export class EventLog {
   }
 
   save(): Occurrence[] {
-    return this.occurrences.after().filter((occurrence) => !this.forgotten.has(occurrence));
+    return this.occurrences.after().filter((occurrence) => this.isShown(occurrence));
+  }
+
+  private isShown(occurrence: Occurrence): boolean {
+    return occurrence.step <= this.horizon && !this.forgotten.has(occurrence);
   }
 }

@@ -28,6 +28,10 @@ export interface KindNames {
   categories?: readonly string[];
   /** Further versions that are served. */
   otherVersions?: readonly string[];
+  /** What can be done with it, where that is not everything. */
+  verbs?: readonly string[];
+  /** The warning that comes with every request for it, reads included. */
+  deprecation?: string;
 }
 
 export interface Kind<T extends KubeObject = KubeObject> extends KindNames {

@@ -1,16 +1,37 @@
+import { compareStrings } from '../../../kube/json.ts';
+import { groupOf } from '../../../kube/meta.ts';
 import type { Kind } from '../kind.ts';
+import { admissionKinds } from './admission.ts';
+import { appsKinds } from './apps.ts';
+import { horizontalPodAutoscaler } from './autoscaling.ts';
+import { batchKinds } from './batch.ts';
+import { coreKinds } from './core.ts';
+import { deviceKinds } from './devices.ts';
+import { endpointSlice, networkingKinds } from './networking.ts';
+import { otherKinds } from './others.ts';
+import { pod } from './pod.ts';
+import { rbacKinds } from './rbac.ts';
+import { podDisruptionBudget, priorityClass, runtimeClass } from './scheduling.ts';
+import { service } from './service.ts';
+import { storageKinds, volumeKinds } from './storage.ts';
 
+/** Every kind that Kubernetes 1.34 serves, by group and then by resource, as discovery lists them. */
 export const builtInKinds: readonly Kind[] = [
-  { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces', namespaced: false, status: true },
-  { apiVersion: 'v1', kind: 'Node', plural: 'nodes', namespaced: false },
-  {
-    apiVersion: 'v1',
-    kind: 'Pod',
-    plural: 'pods',
-    namespaced: true,
-    status: true,
-    initialStatus: () => ({ phase: 'Pending' }),
-  },
-  { apiVersion: 'v1', kind: 'ServiceAccount', plural: 'serviceaccounts', namespaced: true },
-  { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', plural: 'priorityclasses', namespaced: false },
-];
+  ...admissionKinds,
+  ...appsKinds,
+  ...batchKinds,
+  ...coreKinds,
+  ...deviceKinds,
+  ...networkingKinds,
+  ...otherKinds,
+  ...rbacKinds,
+  ...storageKinds,
+  ...volumeKinds,
+  endpointSlice,
+  horizontalPodAutoscaler,
+  pod,
+  podDisruptionBudget,
+  priorityClass,
+  runtimeClass,
+  service,
+].sort((a, b) => compareStrings(groupOf(a.apiVersion), groupOf(b.apiVersion)) || compareStrings(a.plural, b.plural));

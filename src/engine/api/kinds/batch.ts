@@ -1,0 +1,69 @@
+import { edit, equal } from '../../../kube/json.ts';
+import type { batch, CronJob, Job } from '../../../kube/types.ts';
+import { defaultTemplate } from '../defaults/pod-spec.ts';
+import type { Kind } from '../kind.ts';
+import { hasNewSpec } from './common.ts';
+
+const MAX_INT32 = 2 ** 31 - 1;
+const WORKLOAD = { apiVersion: 'batch/v1', namespaced: true, categories: ['all'], status: true };
+
+function defaultJobTemplate(spec: batch.IJobSpec | undefined): void {
+  for (const { onPodConditions = [] } of spec?.podFailurePolicy?.rules ?? []) {
+    for (const pattern of onPodConditions) pattern.status ||= 'True';
+  }
+  defaultTemplate(spec?.template);
+}
+
+/** Gives a Job a selector that no other Job's pods can match, and its pods the labels for it. */
+function generateSelector({ metadata, spec }: Job): void {
+  const { name, uid = '' } = metadata;
+  const template = (spec.template.metadata ??= {});
+  const sharesLabels = metadata.labels !== undefined && equal(metadata.labels, template.labels);
+  template.labels = {
+    'batch.kubernetes.io/controller-uid': uid,
+    'batch.kubernetes.io/job-name': name,
+    'controller-uid': uid,
+    'job-name': name,
+    ...template.labels,
+  };
+  const selector = (spec.selector ??= {});
+  selector.matchLabels = { 'batch.kubernetes.io/controller-uid': uid, ...selector.matchLabels };
+  if (sharesLabels || !metadata.labels) metadata.labels = template.labels;
+}
+
+const job: Kind<Job> = {
+  ...WORKLOAD,
+  kind: 'Job',
+  plural: 'jobs',
+  propagation: 'Orphan',
+  defaults({ metadata, spec }) {
+    if (spec.parallelism === undefined) spec.completions ??= 1;
+    spec.parallelism ??= 1;
+    spec.backoffLimit ??= spec.backoffLimitPerIndex === undefined ? 6 : MAX_INT32;
+    spec.completionMode ??= 'NonIndexed';
+    spec.suspend ??= false;
+    spec.manualSelector ??= false;
+    spec.podReplacementPolicy ??= spec.podFailurePolicy ? 'Failed' : 'TerminatingOrFailed';
+    if (spec.template.metadata?.labels) metadata.labels ??= spec.template.metadata.labels;
+    defaultJobTemplate(spec);
+  },
+  prepare: (object, old) => (old || object.spec.manualSelector ? object : edit(object, generateSelector)),
+  isNewGeneration: hasNewSpec,
+};
+
+const cronJob: Kind<CronJob> = {
+  ...WORKLOAD,
+  kind: 'CronJob',
+  plural: 'cronjobs',
+  shortNames: ['cj'],
+  defaults({ spec }) {
+    spec.concurrencyPolicy ??= 'Allow';
+    spec.suspend ??= false;
+    spec.successfulJobsHistoryLimit ??= 3;
+    spec.failedJobsHistoryLimit ??= 1;
+    defaultJobTemplate(spec.jobTemplate.spec);
+  },
+  isNewGeneration: hasNewSpec,
+};
+
+export const batchKinds: readonly Kind[] = [cronJob, job];

@@ -1,0 +1,64 @@
+import { equal } from '../../../kube/json.ts';
+import type { EndpointSlice, Ingress, KubeObject, networking, NetworkPolicy } from '../../../kube/types.ts';
+import type { Kind } from '../kind.ts';
+import { hasNewContent, hasNewSpec } from './common.ts';
+
+const NETWORKING = { apiVersion: 'networking.k8s.io/v1', namespaced: false };
+
+const ingress: Kind<Ingress> = {
+  ...NETWORKING,
+  kind: 'Ingress',
+  plural: 'ingresses',
+  shortNames: ['ing'],
+  namespaced: true,
+  status: true,
+  initialStatus: () => ({ loadBalancer: {} }),
+  isNewGeneration: hasNewSpec,
+};
+
+const ingressClass: Kind<KubeObject & { spec: networking.IIngressClassSpec }> = {
+  ...NETWORKING,
+  kind: 'IngressClass',
+  plural: 'ingressclasses',
+  defaults({ spec }) {
+    if (spec.parameters) spec.parameters.scope ??= 'Cluster';
+  },
+  isNewGeneration: hasNewSpec,
+};
+
+const networkPolicy: Kind<NetworkPolicy> = {
+  ...NETWORKING,
+  kind: 'NetworkPolicy',
+  plural: 'networkpolicies',
+  shortNames: ['netpol'],
+  namespaced: true,
+  defaults({ spec }) {
+    spec.policyTypes ??= spec.egress ? ['Ingress', 'Egress'] : ['Ingress'];
+    for (const { ports = [] } of [...(spec.ingress ?? []), ...(spec.egress ?? [])]) {
+      for (const port of ports) port.protocol ??= 'TCP';
+    }
+  },
+  isNewGeneration: hasNewSpec,
+};
+
+export const endpointSlice: Kind<EndpointSlice> = {
+  apiVersion: 'discovery.k8s.io/v1',
+  kind: 'EndpointSlice',
+  plural: 'endpointslices',
+  namespaced: true,
+  defaults({ ports }) {
+    for (const port of ports ?? []) {
+      port.name ??= '';
+      port.protocol ??= 'TCP';
+    }
+  },
+  isNewGeneration: (object, old) => hasNewContent(object, old) || !equal(object.metadata.labels, old.metadata.labels),
+};
+
+export const networkingKinds: readonly Kind[] = [
+  ingressClass,
+  ingress,
+  { ...NETWORKING, kind: 'IPAddress', plural: 'ipaddresses', shortNames: ['ip'] },
+  networkPolicy,
+  { ...NETWORKING, kind: 'ServiceCIDR', plural: 'servicecidrs', status: true },
+];

@@ -1,0 +1,150 @@
+import { equal, own } from '../../../kube/json.ts';
+import { allContainers, isFinished, isSidecar } from '../../../kube/pod.ts';
+import { addQuantities, compareQuantities } from '../../../kube/quantity.ts';
+import type { core, Labels, LabelSelector, Pod, PodSpec, Quantity } from '../../../kube/types.ts';
+import { defaultPodSpec, requestLimits } from '../defaults/pod-spec.ts';
+import type { Kind } from '../kind.ts';
+import { hasNewSpec } from './common.ts';
+
+const COMPUTE_RESOURCES = ['cpu', 'memory'] as const;
+
+/** The most that the containers ask for at any one time, or `undefined` if none asks. */
+export function containerRequest(spec: PodSpec, resource: string): Quantity | undefined {
+  if (!allContainers(spec).some(({ resources }) => own(resources?.requests, resource) !== undefined)) return undefined;
+  let sidecars: Quantity = '0';
+  let peak: Quantity = '0';
+  for (const container of spec.initContainers ?? []) {
+    const total = addQuantities(sidecars, own(container.resources?.requests, resource) ?? '0');
+    if (isSidecar(container)) sidecars = total;
+    if (compareQuantities(total, peak) > 0) peak = total;
+  }
+  const running = spec.containers.reduce<Quantity>(
+    (sum, { resources }) => addQuantities(sum, own(resources?.requests, resource) ?? '0'),
+    sidecars,
+  );
+  return compareQuantities(peak, running) > 0 ? peak : running;
+}
+
+function defaultPod({ spec }: Pod): void {
+  defaultPodSpec(spec);
+  spec.enableServiceLinks ??= true;
+  if ((spec.terminationGracePeriodSeconds ?? 0) < 0) spec.terminationGracePeriodSeconds = 1;
+  for (const { resources, ports } of allContainers(spec)) {
+    requestLimits(resources);
+    if (spec.hostNetwork) for (const port of ports ?? []) port.hostPort ??= port.containerPort;
+  }
+  if (!spec.resources?.limits) return;
+  for (const resource of COMPUTE_RESOURCES) {
+    const request = containerRequest(spec, resource);
+    if (request !== undefined) (spec.resources.requests ??= {})[resource] ??= request;
+  }
+  requestLimits(spec.resources);
+}
+
+export function qosClassOf(spec: PodSpec): 'BestEffort' | 'Burstable' | 'Guaranteed' {
+  const hasOwn = COMPUTE_RESOURCES.some((name) => spec.resources?.requests?.[name] ?? spec.resources?.limits?.[name]);
+  let [asksForSome, isGuaranteed] = [false, true];
+  for (const { resources } of hasOwn ? [spec] : allContainers(spec)) {
+    for (const name of COMPUTE_RESOURCES) {
+      const [request, limit] = [resources?.requests?.[name] ?? '0', resources?.limits?.[name] ?? '0'];
+      if (request !== '0' || limit !== '0') asksForSome = true;
+      if (limit === '0' || (request !== limit && compareQuantities(request, limit) !== 0)) isGuaranteed = false;
+    }
+  }
+  return !asksForSome ? 'BestEffort' : isGuaranteed ? 'Guaranteed' : 'Burstable';
+}
+
+interface KeyedTerm {
+  labelSelector?: LabelSelector;
+  matchLabelKeys?: string[];
+  mismatchLabelKeys?: string[];
+}
+
+function withKeysMerged<T extends KeyedTerm>(term: T, labels: Labels | undefined): T {
+  const requirements = (keys: string[] | undefined, operator: string) =>
+    (keys ?? []).flatMap((key) => {
+      const value = own(labels, key);
+      return value === undefined ? [] : [{ key, operator, values: [value] }];
+    });
+  const added = [...requirements(term.matchLabelKeys, 'In'), ...requirements(term.mismatchLabelKeys, 'NotIn')];
+  if (!term.labelSelector || added.length === 0) return term;
+  const matchExpressions = [...(term.labelSelector.matchExpressions ?? []), ...added];
+  return { ...term, labelSelector: { ...term.labelSelector, matchExpressions } };
+}
+
+function affinityWithKeysMerged(affinity: core.IPodAffinity, labels: Labels | undefined): core.IPodAffinity {
+  const required = affinity.requiredDuringSchedulingIgnoredDuringExecution?.map((term) => withKeysMerged(term, labels));
+  const preferred = affinity.preferredDuringSchedulingIgnoredDuringExecution?.map((weighted) => ({
+    ...weighted,
+    podAffinityTerm: withKeysMerged(weighted.podAffinityTerm, labels),
+  }));
+  return {
+    ...(required && { requiredDuringSchedulingIgnoredDuringExecution: required }),
+    ...(preferred && { preferredDuringSchedulingIgnoredDuringExecution: preferred }),
+  };
+}
+
+/** `matchLabelKeys` and `mismatchLabelKeys` are resolved once, against the labels that the pod is created with. */
+function withLabelKeysMerged(spec: PodSpec, labels: Labels | undefined): PodSpec {
+  const { affinity, topologySpreadConstraints: constraints } = spec;
+  let merged = spec;
+  if (constraints?.some((constraint) => constraint.matchLabelKeys)) {
+    merged = { ...merged, topologySpreadConstraints: constraints.map((term) => withKeysMerged(term, labels)) };
+  }
+  for (const side of ['podAffinity', 'podAntiAffinity'] as const) {
+    const terms = affinity?.[side];
+    if (terms) merged = { ...merged, affinity: { ...merged.affinity, [side]: affinityWithKeysMerged(terms, labels) } };
+  }
+  return merged;
+}
+
+function gatedCondition(lastTransitionTime: string): core.IPodCondition {
+  const message = 'Scheduling is blocked due to non-empty scheduling gates';
+  return { type: 'PodScheduled', status: 'False', reason: 'SchedulingGated', message, lastTransitionTime };
+}
+
+/** What the resize subresource takes from a request: the containers' resources, and nothing else. */
+function resized(old: Pod, { spec }: Pod): Pod {
+  const take = (containers: core.IContainer[], wanted: core.IContainer[] = []) =>
+    wanted.length === containers.length && wanted.every(({ name }, i) => name === containers[i].name)
+      ? containers.map((container, i) => ({
+          ...container,
+          resources: wanted[i].resources,
+          resizePolicy: wanted[i].resizePolicy,
+        }))
+      : wanted;
+  const containers = take(old.spec.containers, spec.containers);
+  const initContainers = old.spec.initContainers && take(old.spec.initContainers, spec.initContainers);
+  const next = { ...old.spec, containers, ...(initContainers && { initContainers }) };
+  return equal(next, old.spec) ? old : { ...old, spec: next };
+}
+
+export const pod: Kind<Pod> = {
+  apiVersion: 'v1',
+  kind: 'Pod',
+  plural: 'pods',
+  shortNames: ['po'],
+  categories: ['all'],
+  namespaced: true,
+  status: true,
+  defaults: defaultPod,
+  initialStatus: ({ spec }) => ({ phase: 'Pending', qosClass: qosClassOf(spec) }),
+  isNewGeneration: hasNewSpec,
+
+  prepare(object, old, { clock, subresource }) {
+    if (old && subresource === 'resize') return resized(old, object);
+    if (old && subresource === 'ephemeralcontainers') {
+      return { ...old, spec: { ...old.spec, ephemeralContainers: object.spec.ephemeralContainers } };
+    }
+    if (old) return object;
+    const spec = withLabelKeysMerged(object.spec, object.metadata.labels);
+    if (!spec.schedulingGates) return spec === object.spec ? object : { ...object, spec };
+    return { ...object, spec, status: { ...object.status, conditions: [gatedCondition(clock.timestamp())] } };
+  },
+
+  /** Only a pod that a kubelet is running has anything to wait for. */
+  gracePeriod(object, requested) {
+    if (!object.spec.nodeName || isFinished(object)) return 0;
+    return requested ?? object.spec.terminationGracePeriodSeconds ?? 0;
+  },
+};

@@ -1,0 +1,171 @@
+// The syntax of names, labels and addresses. Each check answers what is wrong, in the API server's words.
+
+export type NameCheck = (name: string) => string[];
+
+const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+const SUBDOMAIN = `${LABEL}(\\.${LABEL})*`;
+const QUALIFIED = '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]';
+const ALPHANUMERIC_ENDS = 'and must start and end with an alphanumeric character';
+
+const tooLong = (limit: number): string => `must be no more than ${limit} characters`;
+
+/** A check of length and pattern. Its complaint quotes examples and the pattern, with upstream's odd spacing. */
+function rule(maxLength: number, pattern: string, words: string, ...examples: string[]): NameCheck {
+  const regex = new RegExp(`^(?:${pattern})$`);
+  const quoted = examples.map((example) => `'${example}', `).join(' or ');
+  const complaint = `${words} (e.g. ${quoted}regex used for validation is '${pattern}')`;
+  return (name) => [...(name.length > maxLength ? [tooLong(maxLength)] : []), ...(regex.test(name) ? [] : [complaint])];
+}
+
+export const checkDnsSubdomain: NameCheck = rule(
+  253,
+  SUBDOMAIN,
+  `a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', ${ALPHANUMERIC_ENDS}`,
+  'example.com',
+);
+
+export const checkWildcardSubdomain: NameCheck = rule(
+  253,
+  `\\*\\.${SUBDOMAIN}`,
+  "a wildcard DNS-1123 subdomain must start with '*.', followed by a valid DNS subdomain, which must consist of lower " +
+    "case alphanumeric characters, '-' or '.' and end with an alphanumeric character",
+  '*.example.com',
+);
+
+const checkLabelSyntax = rule(
+  63,
+  LABEL,
+  `a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', ${ALPHANUMERIC_ENDS}`,
+  'my-name',
+  '123-abc',
+);
+
+export function checkDnsLabel(name: string): string[] {
+  const faults = checkLabelSyntax(name);
+  const isSubdomain = name.includes('.') && checkDnsSubdomain(name).length === 0;
+  return isSubdomain ? faults.with(-1, 'must not contain dots') : faults;
+}
+
+/** A label that starts with a letter, as a Service's name must. */
+export const checkDns1035Label: NameCheck = rule(
+  63,
+  '[a-z]([-a-z0-9]*[a-z0-9])?',
+  "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, " +
+    'and end with an alphanumeric character',
+  'my-name',
+  'abc-123',
+);
+
+const checkNamePart = rule(
+  63,
+  QUALIFIED,
+  `must consist of alphanumeric characters, '-', '_' or '.', ${ALPHANUMERIC_ENDS}`,
+  'MyName',
+  'my.name',
+  '123-abc',
+);
+
+/** The key of a label, an annotation or a taint: a name, with an optional `domain/` before it. */
+export function checkQualifiedName(text: string): string[] {
+  const parts = text.split('/');
+  if (parts.length > 2) {
+    const syntax = checkNamePart('/')[0];
+    return [`a qualified name ${syntax} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')`];
+  }
+  const name = parts[parts.length - 1];
+  const prefixFaults = parts.length === 1 ? [] : parts[0] ? checkDnsSubdomain(parts[0]) : ['must be non-empty'];
+  const nameFaults = [...(name ? [] : ['must be non-empty']), ...checkNamePart(name)];
+  return [...prefixFaults.map((fault) => `prefix part ${fault}`), ...nameFaults.map((fault) => `name part ${fault}`)];
+}
+
+export const checkLabelValue: NameCheck = rule(
+  63,
+  `(${QUALIFIED})?`,
+  `a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', ${ALPHANUMERIC_ENDS}`,
+  'MyValue',
+  'my_value',
+  '12345',
+);
+
+const checkKeySyntax = rule(
+  253,
+  '[-._a-zA-Z0-9]+',
+  "a valid config key must consist of alphanumeric characters, '-', '_' or '.'",
+  'key.name',
+  'KEY_NAME',
+  'key-name',
+);
+
+/** A key of a ConfigMap or a Secret, which becomes the name of a file. */
+export function checkConfigKey(key: string): string[] {
+  if (key === '.' || key === '..') return [`must not be '${key}'`];
+  return [...checkKeySyntax(key), ...(key.startsWith('..') ? ["must not start with '..'"] : [])];
+}
+
+export function checkEnvName(name: string): string[] {
+  if (/^[ -<>-~]+$/.test(name)) return [];
+  return ["a valid environment variable name must consist only of printable ASCII characters other than '='"];
+}
+
+export const checkHeaderName: NameCheck = rule(
+  Infinity,
+  '[-A-Za-z0-9]+',
+  "a valid HTTP header must consist of alphanumeric characters or '-'",
+  'X-Header-Name',
+);
+
+export const checkPercent: NameCheck = rule(
+  Infinity,
+  '[0-9]+%',
+  "a valid percent string must be a numeric string followed by an ending '%'",
+  '1%',
+  '93%',
+);
+
+/** The least that any name must meet: it has to fit in a URL. */
+export function checkPathSegment(name: string): string[] {
+  if (name === '.' || name === '..') return [`may not be '${name}'`];
+  return ['/', '%'].filter((char) => name.includes(char)).map((char) => `may not contain '${char}'`);
+}
+
+export function checkPortNumber(port: number): string[] {
+  return port >= 1 && port <= 65_535 ? [] : ['must be between 1 and 65535, inclusive'];
+}
+
+export function checkPortName(name: string): string[] {
+  return [
+    name.length > 15 && tooLong(15),
+    !/^[-a-z0-9]+$/.test(name) && 'must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)',
+    !/[a-z]/.test(name) && 'must contain at least one letter (a-z)',
+    name.includes('--') && 'must not contain consecutive hyphens',
+    /^-|-$/.test(name) && 'must not begin or end with a hyphen',
+  ].filter((fault) => fault !== false);
+}
+
+function isIpv4(text: string): boolean {
+  return /^\d+\.\d+\.\d+\.\d+$/.test(text) && text.split('.').every((part) => Number(part) < 256);
+}
+
+function isIpv6(text: string): boolean {
+  const tail = text.slice(text.lastIndexOf(':') + 1);
+  const halves = (isIpv4(tail) ? `${text.slice(0, -tail.length)}0:0` : text).split('::');
+  const groups = halves.flatMap((half) => (half ? half.split(':') : []));
+  if (!groups.every((group) => /^[0-9a-f]{1,4}$/i.test(group))) return false;
+  return halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;
+}
+
+/** The family of an IP address, or `undefined` if the text is not one. */
+export function ipFamilyOf(text: string): 'IPv4' | 'IPv6' | undefined {
+  return isIpv4(text) ? 'IPv4' : isIpv6(text) ? 'IPv6' : undefined;
+}
+
+export function checkIp(text: string): string[] {
+  return ipFamilyOf(text) ? [] : ['must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)'];
+}
+
+export function checkCidr(text: string): string[] {
+  const [, address = '', bits] = /^(.*)\/(\d+)$/.exec(text) ?? [];
+  const family = ipFamilyOf(address);
+  const isValid = family && Number(bits) <= (family === 'IPv4' ? 32 : 128);
+  return isValid ? [] : ['must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)'];
+}
