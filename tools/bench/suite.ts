@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import type * as kubarium from '../../src/index.ts';
+
+export type Library = typeof kubarium;
+
+export interface Suite {
+  name: string;
+  /** Its options and what it measures, for `--help`. */
+  usage: string;
+  /** Prints its figures, and answers whether they meet what the options demand. */
+  run(args: string[]): Promise<boolean>;
+}
+
+/** Benchmarks measure the library as it is shipped, not its sources. */
+export async function builtLibrary(): Promise<Library> {
+  const entry = new URL('../../dist/index.js', import.meta.url);
+  if (!existsSync(entry)) throw new Error('dist/index.js is missing: run npm run build');
+  return (await import(entry.href)) as Library;
+}
+
+export function peakMegabytes(): number {
+  return Math.round(process.resourceUsage().maxRSS / 1024);
+}

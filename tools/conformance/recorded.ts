@@ -1,0 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const CASES = fileURLToPath(new URL('cases', import.meta.url));
+
+function filesIn(folder: string, extension: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(extension))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+export function recordedSchedulingFiles(): string[] {
+  return filesIn(CASES, '.json.gz');
+}
+
+export function recordedTranscriptFiles(): string[] {
+  return filesIn(join(CASES, 'transcripts'), '.txt');
+}

@@ -1,0 +1,63 @@
+import type { CommandResult } from '../reference/control-plane.ts';
+import type { Filter, Step } from './format.ts';
+import { normalise } from './normalise.ts';
+
+/** What a transcript needs of a cluster, real or simulated. */
+export interface Playable {
+  kubectl(argv: string[], options: { stdin: string }): Promise<CommandResult>;
+  settle(): Promise<unknown>;
+  advance(ms: number): Promise<unknown>;
+}
+
+export interface Played {
+  step: Step;
+  answer: string[];
+}
+
+const unique = (lines: string[]): string[] => [...new Set(lines)].sort();
+const FILTERS: Record<Filter, (lines: string[]) => string[]> = {
+  sort: (lines) => lines.toSorted(),
+  unique,
+  count: (lines) => unique(lines).map((line) => `${lines.filter((other) => other === line).length} x ${line}`),
+};
+
+/** Runs one step, and answers as the transcript would write it. */
+export async function playStep(
+  { argv: [command, ...args], stdin, filter }: Step,
+  cluster: Playable,
+): Promise<string[]> {
+  if (command !== 'kubectl') {
+    await (command === 'settle' ? cluster.settle() : cluster.advance(parseFloat(args[0]) * 1000));
+    return [];
+  }
+  const { stdout, stderr, exitCode } = await cluster.kubectl(args, { stdin });
+  function marked(mark: string, output: string): string[] {
+    const lines = normalise(output);
+    return (filter ? FILTERS[filter](lines) : lines).map((line) => `${mark} ${line}`.trimEnd());
+  }
+  return [...marked('>', stdout), ...marked('!', stderr), ...(exitCode ? [`? ${exitCode}`] : [])];
+}
+
+/** Plays every step. One that throws gets the error as its answer, and the rest still run. */
+export async function playAll(steps: Step[], cluster: Playable): Promise<Played[]> {
+  const played: Played[] = [];
+  for (const step of steps) {
+    played.push({ step, answer: await playStep(step, cluster).catch((error: unknown) => [`threw: ${String(error)}`]) });
+  }
+  return played;
+}
+
+export function differs({ step, answer }: Played): boolean {
+  return answer.join('\n') !== step.expected.join('\n');
+}
+
+export function describeDifference(file: string, { step, answer }: Played): string {
+  return [
+    `${file}:${step.line}: ${step.argv.join(' ')}`,
+    '-- recorded',
+    ...step.expected,
+    '-- now',
+    ...answer,
+    '',
+  ].join('\n');
+}
