@@ -1,5 +1,5 @@
 // The shapes of `resource.k8s.io/v1alpha3`, which the device builders make, and their way into Kubernetes 1.34.
-import type { core, KubeObject, resource } from '../kube/types.ts';
+import type { core, KubeObject, Manifest, resource } from '../kube/types.ts';
 
 export const ALPHA_RESOURCE_API = 'resource.k8s.io/v1alpha3';
 const SERVED_RESOURCE_API = 'resource.k8s.io/v1';
@@ -44,7 +44,7 @@ export interface PodSchedulingContext extends KubeObject {
 }
 
 function servedClaim({ spec, status }: Partial<AlphaResourceClaim>): Pick<KubeObject, 'spec' | 'status'> {
-  const requests = spec?.devices.requests?.map(({ name, ...exactly }) => ({ name, exactly }));
+  const requests = spec?.devices?.requests?.map(({ name, ...exactly }) => ({ name, exactly }));
   const allocation = status?.allocation && {
     devices: status.allocation.devices,
     nodeSelector: status.allocation.nodeSelector,
@@ -57,15 +57,15 @@ function servedClaim({ spec, status }: Partial<AlphaResourceClaim>): Pick<KubeOb
 
 function servedSlice({ spec }: AlphaResourceSlice): Pick<KubeObject, 'spec'> {
   // A pool of no slices would count as incomplete, and none of its devices would be handed out.
-  const pool = { ...spec.pool, resourceSliceCount: Math.max(spec.pool.resourceSliceCount, 1) };
+  const pool = { ...spec.pool, resourceSliceCount: Math.max(spec.pool?.resourceSliceCount ?? 0, 1) };
   return { spec: { ...spec, pool, devices: spec.devices?.map(({ name, basic }) => ({ name, ...basic })) } };
 }
 
 /** A v1alpha3 claim or slice as `resource.k8s.io/v1`, without the fields that are gone. Anything else is unchanged. */
-export function toServedVersion(object: KubeObject): KubeObject {
-  if (object.apiVersion !== ALPHA_RESOURCE_API) return object;
+export function toServedVersion<T extends Manifest>(object: T): T {
+  if (object.apiVersion !== ALPHA_RESOURCE_API || !object.spec) return object;
   const served = { ...object, apiVersion: SERVED_RESOURCE_API };
-  if (object.kind === 'ResourceClaim') return { ...served, ...servedClaim(object as AlphaResourceClaim) };
-  if (object.kind === 'ResourceSlice') return { ...served, ...servedSlice(object as AlphaResourceSlice) };
+  if (object.kind === 'ResourceClaim') return { ...served, ...servedClaim(object as Manifest as AlphaResourceClaim) };
+  if (object.kind === 'ResourceSlice') return { ...served, ...servedSlice(object as Manifest as AlphaResourceSlice) };
   return object;
 }

@@ -30,6 +30,7 @@ export { makePersistentVolume, makePersistentVolumeClaim } from './storage.ts';
 export type { PersistentVolumeBuilder, PersistentVolumeClaimBuilder } from './storage.ts';
 export { submittable } from './submittable.ts';
 export { TopologySpreadConstraint, type SpreadFields } from './topology-spread-constraint.ts';
+export { topologySpreadConstraintSchema } from './topology-spread-schema.ts';
 export { makeDeployment, makeService, makeStatefulSet } from './workloads.ts';
 export type { DeploymentBuilder, ServiceBuilder, StatefulSetBuilder } from './workloads.ts';
 export { makeZone, type ZoneBuilder } from './zone.ts';
