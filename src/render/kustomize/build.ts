@@ -6,7 +6,7 @@ import { Fault, Place, readingFile } from './fault.ts';
 import type { Folder } from './folder.ts';
 import { generate, withDefaultOptions } from './generators.ts';
 import type { GeneratorArgs, Kustomization } from './kustomization.ts';
-import { builtInSchemas, customSchemas, type MergeSchemas } from './merge-schema.ts';
+import { BUILT_IN_VERSION, builtInSchemas, customSchemas, type MergeSchemas } from './merge-schema.ts';
 import { generatorArgs, pluginName, transformerStep } from './plugins.ts';
 import { refuseDuplicates, Resource } from './resource.ts';
 import { builtIn, type Step, transformerSteps } from './steps.ts';
@@ -39,6 +39,9 @@ export class Build {
   /** A component starts from what its parent has gathered; any other kustomization starts from nothing. */
   gather(folder: Folder, settings: Kustomization, gathered = nothing()): Gathered {
     const { place, openapi } = settings;
+    if (openapi.version && openapi.version !== BUILT_IN_VERSION) {
+      throw place.at('openapi').error(`the specified OpenAPI version is not built in: only ${BUILT_IN_VERSION} is`);
+    }
     if (openapi.path)
       this.customSchemas ??= place.at('openapi').blame(() => customSchemas(folder.readYaml(openapi.path)[0]));
     if (settings.helmCharts.length + settings.helmChartInflationGenerator.length > 0) {

@@ -108,6 +108,7 @@ export const KNOWN_FIELDS = {
       inContainers('args command env/value volumeMounts/mountPath'),
     ),
     ...podFields('Pod Deployment ReplicaSet DaemonSet Job', 'volumes/nfs/server'),
+    ...fields('CronJob', 'spec/jobTemplate/spec/template/volumes/nfs/server'),
     ...fields('Deployment', 'spec/template/metadata/annotations'),
     ...fields('Ingress', 'spec/rules/host spec/tls/hosts spec/tls/secretName'),
     ...fields('Service', 'spec/ports/port spec/ports/targetPort'),

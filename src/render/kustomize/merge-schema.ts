@@ -13,6 +13,8 @@ export interface MergeSchema {
 
 export type MergeSchemas = (gvk: Gvk) => MergeSchema | undefined;
 
+export const BUILT_IN_VERSION = 'v1.21.2';
+
 const NEWER_FIELDS = new Set(['schedulingGates', 'resourceClaims', 'matchConditions']);
 const NEWER_KINDS =
   /^(ValidatingAdmissionPolicy|ServiceCIDR|IPAddress|VolumeAttributesClass)|^resource\.k8s\.io$|^flowcontrol/;

@@ -87,5 +87,6 @@ function mergeLists(target: Slot[], patch: Slot[], schema: MergeSchema, path: st
     if (place >= 0) merged[place] = item;
     else merged = [...merged.filter((other) => !fits(other, identity)), item];
   }
-  return merged.map(({ value }) => value);
+  const keyless = patch.filter((item) => identityOf(item)[0] === '' && !textAt(item.value, '$patch'));
+  return [...merged, ...keyless].map(({ value }) => value);
 }

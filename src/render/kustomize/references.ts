@@ -14,9 +14,17 @@ export function updateReferences(resources: Resource[], references: readonly Nam
       byFormerName.set(name, (byFormerName.get(name) ?? new Set()).add(resource));
   }
   for (const resource of resources) {
+    const { kind, subjects } = resource.body;
+    if (kind === 'RoleBinding' && Array.isArray(subjects) && subjects.some(isAccountWithBlankNamespace)) {
+      throw resource.place.error(`namespace is blank for a subject of ${describeId(resource.id)}`);
+    }
     const referrer = new Referrer(resource, resources, byFormerName);
     for (const target of references) resource.place.blame(() => referrer.follow(target));
   }
+}
+
+function isAccountWithBlankNamespace(subject: unknown): boolean {
+  return isRecord(subject) && subject.kind === 'ServiceAccount' && 'namespace' in subject && subject.namespace == null;
 }
 
 /** Whether the shorter list is the end of the longer. An empty one matches only another, unless `emptyMatches`. */

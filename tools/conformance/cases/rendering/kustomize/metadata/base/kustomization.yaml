@@ -1,0 +1,3 @@
+resources: [service.yaml]
+namePrefix: a-
+configMapGenerator: [{name: settings, literals: [a=1]}]

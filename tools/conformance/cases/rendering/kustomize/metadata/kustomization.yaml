@@ -1,0 +1,5 @@
+buildMetadata: [originAnnotations, transformerAnnotations, managedByLabel]
+resources: [base]
+components: [component]
+namespace: shop
+secretGenerator: [{name: empty}]

@@ -1,0 +1,2 @@
+resources: [pods.yaml]
+configMapGenerator: [{name: settings, literals: [size=1]}]

@@ -1,0 +1,3 @@
+resources: [../base]
+nameSuffix: -blue
+configMapGenerator: [{name: settings, behavior: replace, literals: ["colour='blue'"]}]
