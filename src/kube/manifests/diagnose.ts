@@ -13,6 +13,14 @@ const ZIP_OR_BINARY = /^PK\p{Cc}|\0/u;
 const SAMPLE_LENGTH = 1000;
 const LONGEST_QUOTE = 40;
 
+/** What a line near a syntax error may hold that explains it. */
+const CULPRITS: [RegExp, string][] = [
+  [/^ *\t/, 'a tab is used for indentation, where YAML allows only spaces'],
+  [/^[^"'#]*\{\{/, '{{ }} is an unrendered template: render it first, as with helm template'],
+  [/^[^"'#:]*[:-]\u00a0/, 'a no-break space, as web pages have, stands where YAML needs a plain one'],
+  [/^ *\/[/*]/, 'JSON has no comments, and those of YAML start with #'],
+];
+
 export const CUT_OFF = 'the file seems to be cut off';
 
 /** Refuses the files that people bring by mistake, before YAML makes some other sense of them. */
@@ -30,14 +38,10 @@ export function explainSyntaxError(error: YamlError, { text, line: firstLine }: 
   const line = Math.min(error.line, lastLine);
   const source = (number: number): string => (number < firstLine ? '' : textOfLine(text, number - firstLine + 1));
 
-  // A mistake often shows only on the line after it.
-  for (const suspect of [line, line - 1]) {
-    if (/^ *\t/.test(source(suspect))) {
-      return new ManifestError('a tab is used for indentation, where YAML allows only spaces', suspect);
-    }
-    if (/^[^"'#]*\{\{/.test(source(suspect))) {
-      return new ManifestError('{{ }} is an unrendered template: render it first, as with helm template', suspect);
-    }
+  // A mistake often shows only a line or two after it.
+  for (const suspect of [line, line - 1, line - 2]) {
+    const culprit = CULPRITS.find(([pattern]) => pattern.test(source(suspect)));
+    if (culprit) return new ManifestError(culprit[1], suspect);
   }
   if (reason === TOO_MANY_ALIASES) {
     return new ManifestError(

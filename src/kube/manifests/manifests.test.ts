@@ -72,6 +72,8 @@ test.each<[string | Uint8Array, RegExp]>([
   ['{\n"kind": "List"\n"items": []}', /^line 3: invalid JSON/],
   [gzipSync(Buffer.from(clean)).subarray(0, 40), /gzip file is damaged or cut off/],
   [`${head}---\napiVersion: v1\nKind: Pod`, /^line 4: the object has no kind: .*"Kind"/],
+  ['apiVersion:\u00a0v1\nkind: Pod', /^line 1: a no-break space/],
+  ['// a note\n{\n"kind": "Pod"}', /^line 1: JSON has no comments/],
   ['kind: Pod', /^line 1: the object has no apiVersion/],
   [`${head}---\n- a`, /^line 4: expected an object.*a list/],
   [`${head}k0: &k0 x\n${bomb}`, /excessive aliasing/],
