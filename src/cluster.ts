@@ -1,10 +1,12 @@
 // The one place that wires an engine and its plug-ins into a cluster.
+import { toServedVersion } from './builders/alpha-resources.ts';
 import { builtInAdmission } from './engine/admission/index.ts';
 import type { Tools } from './engine/api/api.ts';
 import { initialObjects } from './engine/api/bootstrap.ts';
 import { receive } from './engine/api/decode.ts';
 import { builtInKinds } from './engine/api/kinds/index.ts';
 import { builtInControllers } from './engine/controllers/index.ts';
+import { timersKind } from './engine/controllers/timers.ts';
 import { type Breathe, Driver } from './engine/driver.ts';
 import { Engine } from './engine/engine.ts';
 import type { Plugin } from './engine/plugin.ts';
@@ -43,7 +45,11 @@ export class Cluster implements Simulation {
     const { seed = 1, schedulerConfig, plugins = [], tools, strict, breathe } = options;
     this.options = options;
     this.scheduler = createScheduler(plugins.flatMap((plugin) => plugin.scheduler ?? []));
-    const builtIn = { kinds: builtInKinds, admission: builtInAdmission, controllers: builtInControllers };
+    const builtIn = {
+      kinds: [...builtInKinds, timersKind],
+      admission: builtInAdmission,
+      controllers: builtInControllers,
+    };
     this.engine = new Engine(state ?? emptyState(seed), {
       plugins: [builtIn, this.scheduler, ...plugins],
       tools,
@@ -61,7 +67,7 @@ export class Cluster implements Simulation {
 
   /** Restores objects as a cluster stored them, in any order. No admission runs and no time passes. */
   load(objects: readonly Manifest[]): void {
-    this.engine.act(`load ${objects.length} objects`, () => this.engine.load(objects));
+    this.engine.act(`load ${objects.length} objects`, () => this.engine.load(objects.map(toServedVersion)));
   }
 
   /** What the scheduler would do with this unbound, already admitted pod now. Changes nothing. */

@@ -1,0 +1,19 @@
+import { absentOwnerKind } from '../api/absent-owner.ts';
+import { absenceMarker, isLeftOutOfDump } from '../api/absent-references.ts';
+import { type Controller, watch } from '../controller.ts';
+
+/** Once something that a dump lacked has been supplied, it is an object like any other, and is missed if it goes. */
+export const absenceMarkers: Controller = {
+  name: 'dump-keeper',
+  watches: ['Node', 'ConfigMap', 'Secret'].map((kind) =>
+    watch(kind, ({ key, before }, { api }) =>
+      !before && api.count(absentOwnerKind.kind) > 0 && isLeftOutOfDump(api, kind, key)
+        ? [absenceMarker(kind, key)]
+        : undefined,
+    ),
+  ),
+  reconcile(marker, { api }) {
+    if (api.get(absentOwnerKind.kind, marker)) api.delete(absentOwnerKind.kind, marker, { why: 'it is here now' });
+    return undefined;
+  },
+};

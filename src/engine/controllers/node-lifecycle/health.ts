@@ -1,0 +1,138 @@
+// Notices silent nodes, mirrors conditions as NoSchedule taints, and marks the pods of an unhealthy node not ready.
+import { conditionOf, withCondition, withMetadata } from '../../../kube/meta.ts';
+import { isReady } from '../../../kube/pod.ts';
+import type { Taint } from '../../../kube/taints.ts';
+import { SECOND, toTimestamp } from '../../../kube/time.ts';
+import type { Node } from '../../../kube/types.ts';
+import { NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../../../kube/well-known.ts';
+import type { Context } from '../../api/api.ts';
+import { podsByNode } from '../../api/indexes.ts';
+import { type Controller, watch } from '../../controller.ts';
+import { isPoweredOff, lastHeartbeatOf, silentNodeIn } from '../kubelet/node.ts';
+import { NODE_NOT_READY } from '../kubelet/restored.ts';
+import { timersKind } from '../timers.ts';
+
+/** How long a node may be silent. One that has never reported gets a little longer. */
+export const NODE_GRACE_MS = 50 * SECOND;
+const STARTUP_GRACE_MS = 60 * SECOND;
+
+const REPORTED = ['Ready', 'MemoryPressure', 'DiskPressure', 'PIDPressure'];
+const STOPPED = { reason: 'NodeStatusUnknown', message: 'Kubelet stopped posting node status.' };
+const NEVER_POSTED = { reason: 'NodeStatusNeverUpdated', message: 'Kubelet never posted node status.' };
+
+const TAINT_IF_TRUE = new Map([
+  ['MemoryPressure', 'node.kubernetes.io/memory-pressure'],
+  ['DiskPressure', 'node.kubernetes.io/disk-pressure'],
+  ['PIDPressure', 'node.kubernetes.io/pid-pressure'],
+  ['NetworkUnavailable', 'node.kubernetes.io/network-unavailable'],
+]);
+const MANAGED_TAINTS = new Set([NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT, ...TAINT_IF_TRUE.values()]);
+const BETA_LABELS = [
+  ['kubernetes.io/os', 'beta.kubernetes.io/os'],
+  ['kubernetes.io/arch', 'beta.kubernetes.io/arch'],
+];
+
+/** The key of the taints that a node's Ready condition calls for, if it is unhealthy. */
+export function unhealthyTaintOf(node: Node): string | undefined {
+  const status = conditionOf(node, 'Ready')?.status;
+  return status === 'False' ? NOT_READY_TAINT : status === 'Unknown' ? UNREACHABLE_TAINT : undefined;
+}
+
+export function withTaints(node: Node, taints: Taint[]): Node {
+  return { ...node, spec: { ...node.spec, taints: taints.length > 0 ? taints : undefined } };
+}
+
+function wantedTaints(node: Node): string[] {
+  const keys: string[] = [];
+  for (const { type, status } of node.status.conditions ?? []) {
+    const key = type === 'Ready' ? unhealthyTaintOf(node) : status === 'True' ? TAINT_IF_TRUE.get(type) : undefined;
+    if (key) keys.push(key);
+  }
+  if (node.spec.unschedulable) keys.push(UNSCHEDULABLE_TAINT);
+  return keys;
+}
+
+function isManaged({ key, effect }: Taint): boolean {
+  return effect === 'NoSchedule' && MANAGED_TAINTS.has(key);
+}
+
+function staleLabels({ metadata: { labels } }: Node): string[][] {
+  return labels
+    ? BETA_LABELS.filter((pair) => labels[pair[0]] !== undefined && labels[pair[0]] !== labels[pair[1]])
+    : [];
+}
+
+function isInOrder(node: Node): boolean {
+  return !node.spec.taints?.some(isManaged) && wantedTaints(node).length === 0 && staleLabels(node).length === 0;
+}
+
+function markUnknown(node: Node, heartbeat: number, { api, clock }: Context): Node {
+  const lastHeartbeatTime = toTimestamp(heartbeat);
+  const conditions = REPORTED.reduce((list, type) => {
+    const words = conditionOf(node, type) ? STOPPED : NEVER_POSTED;
+    return withCondition(list, { type, status: 'Unknown', ...words, lastHeartbeatTime }, clock.timestamp());
+  }, node.status.conditions ?? []);
+  api.event(node, 'Normal', 'NodeNotReady', `Node ${node.metadata.name} status is now: NodeNotReady`);
+  const why = `its kubelet had been silent for ${Math.round((clock.now() - heartbeat) / SECOND)} s`;
+  return api.updateStatus(node, { ...node.status, conditions }, { why });
+}
+
+function syncTaints(node: Node, { api, clock }: Context): Node {
+  const { taints = [] } = node.spec;
+  const wanted = wantedTaints(node);
+  const kept = taints.filter((taint) => !isManaged(taint) || wanted.includes(taint.key));
+  const missing = wanted.filter((key) => !kept.some((taint) => isManaged(taint) && taint.key === key));
+  if (missing.length === 0 && kept.length === taints.length) return node;
+
+  const added = missing.map((key): Taint => ({ key, effect: 'NoSchedule', timeAdded: clock.timestamp() }));
+  const states = wanted.map((key) => key.slice(key.indexOf('/') + 1)).join(' and ');
+  return api.update(withTaints(node, [...kept, ...added]), {
+    why: states ? `the node's state is ${states}` : 'the node can take pods',
+  });
+}
+
+function syncLabels(node: Node, { api }: Context): void {
+  const stale = staleLabels(node);
+  if (stale.length === 0) return;
+  const labels = { ...node.metadata.labels };
+  for (const [stable, beta] of stale) labels[beta] = labels[stable];
+  api.update(withMetadata(node, { labels }), { why: 'the beta labels follow the stable ones' });
+}
+
+function markPodsNotReady(nodeName: string, { api, clock }: Context): void {
+  for (const pod of api.lookup(podsByNode, nodeName).filter(isReady)) {
+    const reason = conditionOf(pod, 'ContainersReady') ? undefined : { reason: NODE_NOT_READY };
+    const conditions = withCondition(
+      pod.status.conditions,
+      { type: 'Ready', status: 'False', ...reason },
+      clock.timestamp(),
+    );
+    api.updateStatus(pod, { ...pod.status, conditions }, { why: `its node ${nodeName} is not ready` });
+    api.event(pod, 'Warning', 'NodeNotReady', 'Node is not ready');
+  }
+}
+
+export const nodeHealth: Controller = {
+  name: 'node-controller',
+  watches: [
+    watch('Node', ({ key, after }) => (after && (isPoweredOff(after) || !isInOrder(after)) ? [key] : undefined)),
+    watch(timersKind.kind, ({ key, after }) => {
+      const name = after && silentNodeIn(key);
+      return name ? [name] : undefined;
+    }),
+  ],
+  reconcile(name, context) {
+    const { api, clock } = context;
+    let node = api.get('Node', name);
+    if (!node) return undefined;
+
+    const ready = conditionOf(node, 'Ready');
+    const heartbeat = isPoweredOff(node) && ready?.status !== 'Unknown' ? lastHeartbeatOf(api, name) : undefined;
+    const remainingMs = (heartbeat ?? Infinity) + (ready ? NODE_GRACE_MS : STARTUP_GRACE_MS) - clock.now();
+    if (heartbeat !== undefined && remainingMs <= 0) node = markUnknown(node, heartbeat, context);
+
+    syncLabels(syncTaints(node, context), context);
+    if (unhealthyTaintOf(node)) markPodsNotReady(name, context);
+    return heartbeat !== undefined && remainingMs > 0 ? { requeueAfterMs: remainingMs } : undefined;
+  },
+};

@@ -1,0 +1,103 @@
+// Deletes the pods that do not tolerate a NoExecute taint of their node, or no longer do.
+import { own } from '../../kube/json.ts';
+import { conditionOf, isTerminating, keyOf, withCondition } from '../../kube/meta.ts';
+import { formatTaint, type Taint, tolerates } from '../../kube/taints.ts';
+import { fromTimestamp, SECOND } from '../../kube/time.ts';
+import type { Node, Pod } from '../../kube/types.ts';
+import { type Context, type Reader, serviceAccountUser } from '../api/api.ts';
+import { podsByNode } from '../api/indexes.ts';
+import { type Controller, watch } from '../controller.ts';
+import { keepTimers, type Starts, timersOf } from './timers.ts';
+
+const TAINT_TIMERS = 'taints:';
+const DISRUPTED = {
+  type: 'DisruptionTarget',
+  status: 'True',
+  reason: 'DeletionByTaintManager',
+  message: 'Taint manager: deleting due to NoExecute taint',
+} as const;
+
+export interface Eviction {
+  /** In simulated milliseconds. */
+  at: number;
+  taint: Taint;
+  /** How long the pod tolerates the taint; absent if it does not at all. */
+  tolerationSeconds?: number;
+}
+
+function isNoExecute({ effect }: Taint): boolean {
+  return effect === 'NoExecute';
+}
+
+function isEvicting(node: Node | undefined): boolean {
+  return node?.spec.taints?.some(isNoExecute) ?? false;
+}
+
+/**
+ * When a pod will be evicted from its node, and by which taint; `undefined` if it never will. A taint counts from
+ * its `timeAdded`, or else from its entry in `firstSeen`, or else from `now`.
+ */
+export function evictionOf(pod: Pod, node: Node, now: number, firstSeen: Starts = {}): Eviction | undefined {
+  if (isTerminating(pod)) return undefined;
+  let first: Eviction | undefined;
+  for (const taint of node.spec.taints?.filter(isNoExecute) ?? []) {
+    const toleration = pod.spec.tolerations?.find((candidate) => tolerates(candidate, taint));
+    if (!toleration) return { at: now, taint };
+    const { tolerationSeconds } = toleration;
+    if (tolerationSeconds === undefined) continue;
+    const tainted = fromTimestamp(taint.timeAdded) ?? own(firstSeen, formatTaint(taint)) ?? now;
+    const arrived = fromTimestamp(
+      conditionOf(pod, 'PodScheduled')?.lastTransitionTime ?? pod.metadata.creationTimestamp,
+    );
+    const at = Math.max(tainted, arrived ?? 0) + tolerationSeconds * SECOND;
+    if (!first || at < first.at) first = { at, taint, tolerationSeconds };
+  }
+  return first;
+}
+
+/** The eviction that this cluster has in store for a pod. */
+export function plannedEviction(api: Reader, pod: Pod, now: number): Eviction | undefined {
+  const node = api.get('Node', pod.spec.nodeName ?? '');
+  if (!node || !isEvicting(node)) return undefined;
+  return evictionOf(pod, node, now, timersOf(api, TAINT_TIMERS + node.metadata.name));
+}
+
+function evict(pod: Pod, { taint, tolerationSeconds }: Eviction, { api, clock }: Context): void {
+  const why =
+    tolerationSeconds === undefined
+      ? `it does not tolerate its node's taint ${formatTaint(taint)}`
+      : `it had tolerated its node's taint ${formatTaint(taint)} for its ${tolerationSeconds} s`;
+  api.event(pod, 'Normal', 'TaintManagerEviction', `Marking for deletion Pod ${keyOf(pod)}`);
+  const conditions = withCondition(pod.status.conditions, DISRUPTED, clock.timestamp());
+  api.updateStatus(pod, { ...pod.status, conditions }, { why });
+  api.delete('Pod', keyOf(pod), { why });
+}
+
+export const taintEviction: Controller = {
+  name: 'taint-eviction-controller',
+  user: serviceAccountUser('kube-system', 'node-controller'),
+  watches: [
+    watch('Node', ({ key, before, after }) =>
+      before?.spec !== after?.spec && (isEvicting(before) || isEvicting(after)) ? [key] : undefined,
+    ),
+    watch('Pod', ({ before, after }, { api }) => {
+      const nodeName = before?.spec !== after?.spec && after?.spec.nodeName;
+      return nodeName && isEvicting(api.get('Node', nodeName)) ? [nodeName] : undefined;
+    }),
+  ],
+  reconcile(name, context) {
+    const { api, clock } = context;
+    const node = api.get('Node', name);
+    const undated = node?.spec.taints?.filter((taint) => isNoExecute(taint) && !taint.timeAdded) ?? [];
+    const firstSeen = keepTimers(context, TAINT_TIMERS + name, undated.map(formatTaint), 'tolerations count from now');
+    if (!node) return undefined;
+
+    let next = Infinity;
+    for (const pod of api.lookup(podsByNode, name)) {
+      const eviction = evictionOf(pod, node, clock.now(), firstSeen);
+      if (eviction && eviction.at <= clock.now()) evict(pod, eviction, context);
+      else next = Math.min(next, eviction?.at ?? Infinity);
+    }
+    return { requeueAfterMs: next - clock.now() };
+  },
+};

@@ -1,0 +1,43 @@
+// Some waits have no field to start from, such as the silence of a node. Their starts are kept in a hidden kind, so
+// that they go on where they were after a fork or a reload.
+import { equal, own } from '../../kube/json.ts';
+import type { KubeObject } from '../../kube/types.ts';
+import type { Context, Reader } from '../api/api.ts';
+import type { Kind } from '../api/kind.ts';
+
+/** When each timer of a group was started, in simulated milliseconds. */
+export type Starts = Readonly<Partial<Record<string, number>>>;
+
+const NONE: Starts = {};
+
+export const timersKind: Kind = {
+  apiVersion: 'kubarium/v1',
+  kind: 'Timers',
+  plural: 'timers',
+  namespaced: false,
+  hidden: true,
+  validateName: () => [],
+};
+
+export function timersOf(api: Reader, group: string): Starts {
+  return (api.get(timersKind.kind, group)?.spec as Starts | undefined) ?? NONE;
+}
+
+/** Has exactly these timers of a group running: new ones start now, and any others are dropped. */
+export function keepTimers({ api, clock }: Context, group: string, names: readonly string[], why?: string): Starts {
+  const before = timersOf(api, group);
+  if (names.length === 0) {
+    if (before !== NONE) api.delete(timersKind.kind, group, { why });
+    return NONE;
+  }
+  const spec = Object.fromEntries(names.map((name) => [name, own(before, name) ?? clock.now()]));
+  const timers: KubeObject = {
+    apiVersion: timersKind.apiVersion,
+    kind: timersKind.kind,
+    metadata: { name: group },
+    spec,
+  };
+  if (before === NONE) api.create(timers, { why });
+  else if (!equal(spec, before)) api.update(timers, { why });
+  return spec;
+}
