@@ -1,5 +1,5 @@
-import { createCluster } from '../../../src/index.ts';
-import type { Answer, RecordedCase } from './cases.ts';
+import { createCluster, type Cluster } from '../../../src/index.ts';
+import type { Answer, AnsweredProbe, RecordedCase } from './cases.ts';
 
 const list = (names: string[]): string => `[${names.toSorted().join(', ')}]`;
 
@@ -30,10 +30,21 @@ function differences(expected: Answer, answer: Answer): string[] {
 
 /** One description for each probe on which Kubarium and the real scheduler disagree. */
 export function checkCase({ name, schedulerConfig, objects, probes }: RecordedCase): string[] {
-  const cluster = createCluster({ seed: 1, schedulerConfig });
-  cluster.load(objects);
-  return probes.flatMap(({ pod, expected }) => {
-    const found = differences(expected, cluster.explain(pod));
-    return found.length > 0 ? [[`${name}/${pod.metadata.name}`, ...found].join('\n')] : [];
+  let cluster: Cluster | undefined;
+  function differencesOf({ pod, expected }: AnsweredProbe): string[] {
+    try {
+      if (!cluster) {
+        const fresh = createCluster({ seed: 1, schedulerConfig });
+        fresh.load(objects);
+        cluster = fresh;
+      }
+      return differences(expected, cluster.explain(pod));
+    } catch (error) {
+      return [`  threw: ${error instanceof Error ? error.stack : String(error)}`];
+    }
+  }
+  return probes.flatMap((probe) => {
+    const found = differencesOf(probe);
+    return found.length > 0 ? [[`${name}/${probe.pod.metadata.name}`, ...found].join('\n')] : [];
   });
 }
