@@ -24,4 +24,5 @@ export type { KindTypes, KubeObject, Manifest } from './kube/types.ts';
 export type { CommandResult } from './kubectl/io.ts';
 export { ManifestError, parseManifests } from './kube/manifests/index.ts';
 export * from './builders/index.ts';
+export { renderChart, templateChart, unpackChart } from './render/helm/index.ts';
 export { buildKustomization, renderKustomization } from './render/kustomize/index.ts';

@@ -9,7 +9,8 @@ export interface Token {
 }
 
 const NAME = String.raw`[\p{L}\p{Nd}_]`;
-const NUMBER = /[+-]?(?:0[xX][\da-fA-F_]*|0[oObB][\d_]*|[\d_]*\.?[\d_]*(?:[eE][+-]?[\d_]*)?)\w*/y;
+const NUMBER =
+  /[+-]?(?:0[xX][\da-fA-F_]*\.?[\da-fA-F_]*(?:[pP][+-]?)?|0[oObB][\d_]*|[\d_]*\.?[\d_]*(?:[eE][+-]?[\d_]*)?)\w*/y;
 const WORD = new RegExp(`[.$]${NAME}*|${NAME}+`, 'uy');
 const QUOTED = new Map([
   ['"', { type: 'string', pattern: /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/y, name: 'quoted string' } as const],

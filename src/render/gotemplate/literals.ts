@@ -14,13 +14,20 @@ export function readInteger(text: string): bigint | undefined {
   return BigInt.asIntN(64, value) === value ? value : undefined;
 }
 
-export function readFloat(text: string): number | undefined {
-  const value = /^[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?$/.test(text) ? Number(text) : NaN;
+/** Such as `0x1p60`: hexadecimal digits, times a power of two. */
+function readHexFloat(text: string): number {
+  const [, sign, whole, fraction = '', power] = /^([+-]?)0x([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(text) ?? [];
+  return (sign === '-' ? -1 : 1) * Number(`0x${whole}${fraction}`) * 2 ** (Number(power) - 4 * fraction.length);
+}
+
+export function readFloat(literal: string): number | undefined {
+  const text = literal.replace(/(?<=[\da-f])_(?=[\da-f])/gi, '');
+  const value = /^[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?$/.test(text) ? Number(text) : readHexFloat(text);
   return Number.isFinite(value) ? value : undefined;
 }
 
 export function readNumber(text: string): bigint | number | undefined {
-  return readInteger(text) ?? (/[.eE]/.test(text) ? readFloat(text.replaceAll('_', '')) : undefined);
+  return readInteger(text) ?? (/[.ep]/i.test(text) ? readFloat(text) : undefined);
 }
 
 /** The content of a literal in any of the three kinds of quotes. */

@@ -1,5 +1,5 @@
 // Go checks each argument against the function's signature before the call, and charts depend on being refused.
-import { entriesOf, integerOf, NamedMap, typeOf, type Dict, type Value } from './value.ts';
+import { entriesOf, integerOf, NamedMap, nilMap, typeOf, type Dict, type Value } from './value.ts';
 
 interface Parameters {
   any: Value;
@@ -68,7 +68,7 @@ export function convertArgument(value: Value, parameter: Parameter, isConstant: 
       if (typeof value === 'number' || (isConstant && integerOf(value) !== undefined)) return Number(value);
       break;
     case 'map':
-      if (value === undefined) return new Map();
+      if (value === undefined) return nilMap();
       if (value instanceof Map || (value instanceof NamedMap && value.zero === null)) return entriesOf(value);
       break;
     case 'list':

@@ -93,6 +93,19 @@ export function traitsOf(list: Value[]): ListTraits {
   return listTraits.get(list) ?? {};
 }
 
+const nilMaps = new WeakSet<Dict>();
+
+/** A nil map is empty, but `null` in JSON and YAML, and `set` refuses it. */
+export function nilMap(): Dict {
+  const map: Dict = new Map();
+  nilMaps.add(map);
+  return map;
+}
+
+export function isNilMap(map: Dict): boolean {
+  return map.size === 0 && nilMaps.has(map);
+}
+
 export function entriesOf(value: Value): Dict | undefined {
   return value instanceof Map ? value : value instanceof NamedMap ? value.entries : undefined;
 }
@@ -187,19 +200,19 @@ export function fromPlain(plain: unknown, walk = new Walk(), depth = 0): Value {
   return dict;
 }
 
-/** A value as JSON would hold it. */
+/** A value as JSON would hold it. An integer that a `number` would round stays a `bigint`. */
 export function toPlain(value: Value, walk = new Walk(), depth = 0): unknown {
   walk.visit(depth);
-  if (typeof value === 'bigint') return Number(value);
+  const integer = integerOf(value);
+  if (integer !== undefined) return Number.isSafeInteger(Number(integer)) ? Number(integer) : integer;
   if (typeof value !== 'object' || value === null) return value ?? null;
-  if (value instanceof Integer) return Number(value.value);
   if (value instanceof Uint8Array) return toBase64(value);
   if (value instanceof Struct) return toPlain(value.traits.json ?? value.fields, walk, depth + 1);
   if (Array.isArray(value)) return traitsOf(value).nil ? null : value.map((item) => toPlain(item, walk, depth + 1));
+  const entries = entriesOf(value);
+  if (!entries || isNilMap(entries)) return null;
   const plain: JsonObject = {};
-  for (const [key, item] of value instanceof Map ? value : value.entries) {
-    setKey(plain, key, toPlain(item, walk, depth + 1));
-  }
+  for (const [key, item] of entries) setKey(plain, key, toPlain(item, walk, depth + 1));
   return plain;
 }
 

@@ -3,7 +3,7 @@ import { baseName, toBytes } from '../files.ts';
 import { decode } from '../gotemplate/bytes.ts';
 import { flatRate, fn, type Functions } from '../gotemplate/signature.ts';
 import { fromPlain, isTrue, NamedMap, stringList, stringMap, Struct, toBase64 } from '../gotemplate/value.ts';
-import { typedList, type Dict, type Value } from '../gotemplate/value.ts';
+import { nilMap, typedList, type Dict, type Value } from '../gotemplate/value.ts';
 import type { Chart } from './chart.ts';
 import { writeYaml } from './functions/formats.ts';
 import type { ChartMetadata, Dependency } from './metadata.ts';
@@ -70,6 +70,7 @@ function dependencyObject(dependency: Dependency): Struct {
 }
 
 export function chartObject(metadata: ChartMetadata, isRoot: boolean): Struct {
+  const annotations = Object.entries(metadata.annotations);
   const maintainers = metadata.maintainers.map(({ name, email, url }) =>
     tagged('*chart.Maintainer', { Name: name, Email: email, URL: url }),
   );
@@ -87,7 +88,7 @@ export function chartObject(metadata: ChartMetadata, isRoot: boolean): Struct {
     Tags: metadata.tags,
     AppVersion: metadata.appVersion,
     Deprecated: metadata.deprecated,
-    Annotations: stringMap(Object.entries(metadata.annotations)),
+    Annotations: annotations.length > 0 ? stringMap(annotations) : new NamedMap('map[string]string', nilMap(), ''),
     KubeVersion: metadata.kubeVersion,
     Dependencies: slice('[]*chart.Dependency', metadata.dependencies.map(dependencyObject)),
     Type: metadata.type,

@@ -23,10 +23,9 @@ function joinWords(text: string, connector: string): string {
 }
 
 function pascalCase(text: string): string {
-  const capitalise = ([first, ...rest]: string) => {
-    const tail = rest.join('');
-    return upper(first) + (/\p{Ll}/u.test(first + tail) ? tail : lower(tail));
-  };
+  if (/^[\s_-]+$/.test(text)) return text + text.slice(-1);
+  // Capitals that open a word are lowered, and later ones kept.
+  const capitalise = (word: string) => word.replace(/^\p{Lu}+/u, lower).replace(/^./su, upper);
   let isFirst = true;
   return text.replace(/([\s_-]?)([^\s_-]+)/g, (_, connector: string, word: string) => {
     const kept = isFirst ? connector : '';

@@ -2,7 +2,7 @@
 import { Walk } from '../../gotemplate/limits.ts';
 import { flatRate, fn, variadic, type Functions } from '../../gotemplate/signature.ts';
 import { deepCopy, deepEqual, entriesOf, isTrue, kindOf, sortedKeys, stringList } from '../../gotemplate/value.ts';
-import { typeOf, type Dict, type Value } from '../../gotemplate/value.ts';
+import { isNilMap, typeOf, type Dict, type Value } from '../../gotemplate/value.ts';
 import { expectString, toText } from './cast.ts';
 
 function dict(pairs: Value[]): Dict {
@@ -46,7 +46,12 @@ function dig(args: Value[]): Value {
 export const DICTS: Functions = {
   dict: flatRate(variadic([], 'any', dict)),
   get: flatRate(fn(['map', 'string'], (map, key) => (map.has(key) ? map.get(key) : ''))),
-  set: flatRate(fn(['map', 'string', 'any'], (map, key, value) => map.set(key, value))),
+  set: flatRate(
+    fn(['map', 'string', 'any'], (map, key, value) => {
+      if (isNilMap(map)) throw new Error('assignment to entry in nil map');
+      return map.set(key, value);
+    }),
+  ),
   unset: flatRate(
     fn(['map', 'string'], (map, key) => {
       map.delete(key);

@@ -2,13 +2,23 @@
 import { parse as parseToml } from 'smol-toml';
 import { isRecord } from '../../../kube/json.ts';
 import { compareKeys } from '../../../kube/yaml/key-order.ts';
-import { parseYaml } from '../../../kube/yaml/read.ts';
+import { goYamlMessage } from '../../../kube/yaml/go-errors.ts';
+import { parseYaml, YamlError } from '../../../kube/yaml/read.ts';
 import { formatString } from '../../../kube/yaml/write-scalar.ts';
 import { toYaml } from '../../../kube/yaml/write.ts';
 import { show } from '../../gotemplate/format.ts';
 import { LimitError, Walk } from '../../gotemplate/limits.ts';
 import { fn, type Functions } from '../../gotemplate/signature.ts';
-import { entriesOf, fromPlain, itemsOf, Struct, toPlain, type Value } from '../../gotemplate/value.ts';
+import {
+  entriesOf,
+  fromPlain,
+  itemsOf,
+  nilMap,
+  Struct,
+  toPlain,
+  typedList,
+  type Value,
+} from '../../gotemplate/value.ts';
 import { writeJson } from './json.ts';
 import { writeToml } from './toml.ts';
 
@@ -32,7 +42,8 @@ function readMap(parse: (text: string) => unknown, prefix = ''): (text: string) 
   const failure = (message: string) => new Map([['Error', message]]);
   return (text) =>
     attempt(() => {
-      const plain = parse(text) ?? {};
+      const plain = parse(text);
+      if (plain == null) return plain === null ? nilMap() : new Map();
       return isRecord(plain) ? fromPlain(plain) : failure(prefix + mismatch(plain, 'map[string]interface {}').message);
     }, failure);
 }
@@ -41,7 +52,8 @@ function readList(parse: (text: string) => unknown, prefix = ''): (text: string)
   const failure = (message: string) => [message];
   return (text) =>
     attempt(() => {
-      const plain = parse(text) ?? [];
+      const plain = parse(text);
+      if (plain == null) return typedList([], { nil: plain === null });
       return Array.isArray(plain) ? fromPlain(plain) : failure(prefix + mismatch(plain, '[]interface {}').message);
     }, failure);
 }
@@ -68,6 +80,18 @@ function writePretty(value: Value, indent: number, walk: Walk): { text: string; 
   return { text: value == null ? 'null' : entries ? '{}' : show(value), isBlock: false };
 }
 
+/** The first document, even where it is empty and another follows. */
+function readYaml(text: string): unknown {
+  const [first, second] = text.match(/^[ \t]*[^#\s].*/gm) ?? [];
+  if (first?.trimEnd() === '---' && second?.trimEnd() === '---') return undefined;
+  try {
+    return parseYaml(text) ?? undefined;
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new Error(`error converting YAML to JSON: ${goYamlMessage(error, text)}`, { cause: error });
+  }
+}
+
 const readJson = (text: string): unknown => JSON.parse(text);
 const orNothing = (write: (value: Value) => string) =>
   fn(['any'], (value) =>
@@ -80,8 +104,8 @@ const orNothing = (write: (value: Value) => string) =>
 export const FORMATS: Functions = {
   toYaml: fn(['any'], writeYaml),
   toYamlPretty: fn(['any'], (value) => writePretty(value, 0, new Walk()).text),
-  fromYaml: fn(['string'], readMap(parseYaml, YAML_MISMATCH)),
-  fromYamlArray: fn(['string'], readList(parseYaml, YAML_MISMATCH)),
+  fromYaml: fn(['string'], readMap(readYaml, YAML_MISMATCH)),
+  fromYamlArray: fn(['string'], readList(readYaml, YAML_MISMATCH)),
   toJson: orNothing(writeJson),
   toPrettyJson: orNothing((value) => writeJson(value, { indent: '  ' })),
   toRawJson: fn(['any'], (value) => writeJson(value, { raw: true })),

@@ -1,6 +1,7 @@
 // JSON as Go writes it: keys in byte order, a struct's fields in their own, and integers of any size exact.
 import { checkTextLength, Walk } from '../../gotemplate/limits.ts';
-import { entriesOf, integerOf, sortedKeys, Struct, toBase64, traitsOf, type Value } from '../../gotemplate/value.ts';
+import { entriesOf, integerOf, isNilMap, sortedKeys, Struct, toBase64, traitsOf } from '../../gotemplate/value.ts';
+import type { Value } from '../../gotemplate/value.ts';
 
 export interface JsonStyle {
   indent?: string;
@@ -42,6 +43,7 @@ export function writeJson(root: Value, { indent, raw }: JsonStyle = {}): string 
     const content = value instanceof Struct ? (value.traits.json ?? value.fields) : value;
     const entries = entriesOf(content);
     if (!entries) return value instanceof Struct ? write(content, depth) : String(integerOf(value) ?? value);
+    if (isNilMap(entries)) return 'null';
     const keys = value instanceof Struct ? [...entries.keys()] : sortedKeys(entries);
     const colon = indent === undefined ? ':' : ': ';
     const members = keys.map((key) => write(key, depth) + colon + write(entries.get(key), depth + 1));

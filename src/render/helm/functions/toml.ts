@@ -5,6 +5,7 @@ import { entriesOf, itemsOf, ownText, sortedKeys, Struct, type Dict, type Value 
 
 const tableOf = (value: Value) => (value instanceof Struct ? value.fields : entriesOf(value));
 const writeString = (text: string) => JSON.stringify(text).replaceAll('\x7f', '\\u007f');
+const writeFloat = (value: number) => (Number.isInteger(value) ? `${BigInt(value)}.0` : String(value));
 const writeKey = (key: string) => (/^[\w-]+$/.test(key) ? key : writeString(key));
 const presentKeys = (table: Dict) => sortedKeys(table).filter((key) => table.get(key) != null);
 
@@ -31,7 +32,7 @@ export function writeToml(root: Value): string {
     const own = ownText(value);
     if (own !== undefined) return writeString(own);
     const table = tableOf(value);
-    if (!table) return typeof value === 'number' && /^-?\d+$/.test(show(value)) ? `${show(value)}.0` : show(value);
+    if (!table) return typeof value === 'number' ? writeFloat(value) : show(value);
     const pairs = orderedKeys(table).map((key) => `${writeKey(key)} = ${inline(table.get(key), depth + 1)}`);
     return `{${pairs.join(', ')}}`;
   }

@@ -8,7 +8,8 @@ function expectVersion(text: string): Version {
   return version;
 }
 
-function versionObject(version: Version, original: string): Struct {
+/** One that was computed has no `original`. */
+function versionObject(version: Version, original?: string): Struct {
   const text = formatVersion(version);
   const [major, minor, patch] = version.numbers;
   const constant = (value: Value) => fn([], () => value);
@@ -19,18 +20,14 @@ function versionObject(version: Version, original: string): Struct {
       if (otherText === undefined) throw new Error('wrong type for value; expected *semver.Version');
       return answer(compareVersions(version, expectVersion(otherText)));
     });
-  const next = (...numbers: number[]) =>
-    fn([], () => {
-      const later = { numbers, prerelease: '', metadata: '' };
-      return versionObject(later, (original.startsWith('v') ? 'v' : '') + formatVersion(later));
-    });
+  const next = (...numbers: number[]) => fn([], () => versionObject({ numbers, prerelease: '', metadata: '' }));
   const methods: Functions = {
     Major: number(major),
     Minor: number(minor),
     Patch: number(patch),
     Prerelease: constant(version.prerelease),
     Metadata: constant(version.metadata),
-    Original: constant(original),
+    ...(original === undefined ? {} : { Original: constant(original) }),
     String: constant(text),
     Compare: compared(BigInt),
     Equal: compared((order) => order === 0),
