@@ -84,6 +84,11 @@ describe('strategic merge patch', () => {
     ['a merged item stays', { containers: named('b') }, 'abc'],
     ['an item is deleted', { containers: [{ name: 'b', $patch: 'delete' }] }, 'ac'],
     ['a list is replaced', { containers: [{ $patch: 'replace' }, ...named('x')] }, 'x'],
+    [
+      'an item that takes the room of a deleted one goes last',
+      { '$setElementOrder/containers': named('x'), containers: [...named('x'), { name: 'a', $patch: 'delete' }] },
+      'bcx',
+    ],
     ['an order is set', { '$setElementOrder/containers': named('cxa'), containers: named('x') }, 'bcxa'],
   ])('%s', (_rule, patch, names) => {
     const target = deepFreeze({ containers: named('abc') });

@@ -63,7 +63,7 @@ function mergeMaps(target: JsonObject, patch: JsonObject, schema: Schema | undef
     if (directive.startsWith(SET_ORDER)) {
       const mergeKey = fieldOf(schema, key)?.mergeKey;
       checkOrder(listIn(patch, key), listed, mergeKey);
-      setKey(merged, key, arrange(list, listed, listIn(target, key), mergeKey));
+      setKey(merged, key, arrange(list, listed, formerOrder(listIn(target, key), list, mergeKey), mergeKey));
     } else {
       const kept = list.filter((item) => !listed.includes(item));
       setKey(merged, key, kept);
@@ -133,6 +133,14 @@ function checkOrder(patch: unknown[], order: unknown[], mergeKey: string | undef
       `The order in patch list:\n${goValue(patch)}\n doesn't match $setElementOrder list:\n${goValue(order)}\n`,
     );
   }
+}
+
+/** Kubernetes edits the list in place, so for each deleted item one added item counts as having stood at its end. */
+function formerOrder(before: unknown[], after: unknown[], mergeKey: string | undefined): unknown[] {
+  const isIn = (list: unknown[], item: unknown): boolean =>
+    list.some((other) => identityOf(other, mergeKey) === identityOf(item, mergeKey));
+  const survivors = before.filter((item) => isIn(after, item));
+  return [...survivors, ...after.filter((item) => !isIn(before, item))].slice(0, before.length);
 }
 
 /** The items that `order` names come in that order. Any other stays ahead of the named ones that it preceded in `before`. */
