@@ -1,13 +1,12 @@
 // Walks a kustomization and the folders it names, gathering and transforming their objects.
 import { goJson } from '../../kube/json.ts';
-import type { Labels } from '../../kube/types.ts';
-import { type Configuration, emptyConfiguration, mergeConfigurations, readConfiguration } from './configuration.ts';
+import { type Configuration, mergeConfigurations, NO_CONFIGURATION, readConfiguration } from './configuration.ts';
 import { Fault, Place, readingFile } from './fault.ts';
 import type { Folder } from './folder.ts';
 import { generate, withDefaultOptions } from './generators.ts';
-import type { GeneratorArgs, Kustomization } from './kustomization.ts';
+import type { Kustomization } from './kustomization.ts';
 import { BUILT_IN_VERSION, builtInSchemas, customSchemas, type MergeSchemas } from './merge-schema.ts';
-import { generatorArgs, pluginName, transformerStep } from './plugins.ts';
+import { runGenerator, transformerStep } from './plugins.ts';
 import { refuseDuplicates, Resource } from './resource.ts';
 import { builtIn, type Step, transformerSteps } from './steps.ts';
 import { bindVariable, type BoundVariable } from './vars.ts';
@@ -27,7 +26,7 @@ export interface Gathered {
 }
 
 function nothing(): Gathered {
-  return { resources: [], configuration: emptyConfiguration(), variables: [] };
+  return { resources: [], configuration: NO_CONFIGURATION, variables: [] };
 }
 
 export class Build {
@@ -113,13 +112,14 @@ export class Build {
   }
 
   private runGenerators({ resources }: Gathered, folder: Folder, settings: Kustomization): void {
-    const run = (args: GeneratorArgs, configuredBy: Labels): void =>
-      args.place.blame(() => generate(resources, folder, args, { configuredIn: args.place.file, configuredBy }));
-    const defaults = settings.generatorOptions;
-    for (const args of settings.configMapGenerator)
-      run(withDefaultOptions(args, defaults), builtIn('ConfigMapGenerator'));
-    for (const args of settings.secretGenerator) run(withDefaultOptions(args, defaults), builtIn('SecretGenerator'));
-    for (const plugin of this.readPlugins(folder, settings.generators)) run(generatorArgs(plugin), pluginName(plugin));
+    for (const args of [...settings.configMapGenerator, ...settings.secretGenerator]) {
+      const configuredBy = builtIn('type' in args ? 'SecretGenerator' : 'ConfigMapGenerator');
+      const origin = { configuredIn: args.place.file, configuredBy };
+      args.place.blame(() => generate(resources, folder, withDefaultOptions(args, settings.generatorOptions), origin));
+    }
+    for (const plugin of this.readPlugins(folder, settings.generators)) {
+      plugin.place.blame(() => runGenerator(resources, plugin, folder));
+    }
   }
 
   private run(gathered: Gathered, { plugin, place, run }: Step): void {

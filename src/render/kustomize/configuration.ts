@@ -22,11 +22,19 @@ const configurationFile = struct({
   nameReference: list(struct({ ...GVK, fieldSpecs })),
 });
 
-export function emptyConfiguration(): Configuration {
+function emptyConfiguration(): Configuration {
   return { ...perTransformer(() => []), nameReference: [] };
 }
 
+export const NO_CONFIGURATION = emptyConfiguration();
+const KNOWN = combine(NO_CONFIGURATION, { ...KNOWN_FIELDS, nameReference: KNOWN_REFERENCES });
+
 export function mergeConfigurations(first: Configuration, second: Configuration): Configuration {
+  const addsNothing = second === KNOWN && (first === KNOWN || first === NO_CONFIGURATION);
+  return addsNothing ? KNOWN : combine(first, second);
+}
+
+function combine(first: Configuration, second: Configuration): Configuration {
   const references = new Map<string, NameReference>();
   for (const reference of [...first.nameReference, ...second.nameReference]) {
     const listed = references.get(describeGvk(reference))?.fieldSpecs;
@@ -40,7 +48,7 @@ export function mergeConfigurations(first: Configuration, second: Configuration)
 }
 
 export function readConfiguration(folder: Folder, { configurations, crds }: Kustomization): Configuration {
-  let configuration: Configuration = { ...KNOWN_FIELDS, nameReference: KNOWN_REFERENCES };
+  let configuration = KNOWN;
   for (const { text, place } of configurations) {
     configuration = place.blame(() => mergeConfigurations(configuration, configurationFile(...folder.readYaml(text))));
   }

@@ -1,12 +1,13 @@
 // The built-in plugins, as configured by the objects under `generators`, `transformers` and `validators`.
+import type { JsonObject } from '../../kube/types.ts';
 import { baseName } from '../files.ts';
 import { Fault } from './fault.ts';
 import type { Folder } from './folder.ts';
-import { appendHash } from './generators.ts';
+import { appendHash, generate } from './generators.ts';
 import * as shapes from './kustomization.ts';
 import { applyJsonPatch, applyPatch, applyStrategicPatches, type Workspace } from './patches.ts';
 import { applyReplacements } from './replacements.ts';
-import { describeId, type Resource } from './resource.ts';
+import { describeId, refuseDuplicates, Resource } from './resource.ts';
 import { select } from './select.ts';
 import { flag, integer, list, optional, pairs, type Shape, struct, text } from './shape.ts';
 import { toJson } from './slot.ts';
@@ -110,7 +111,7 @@ function unsupported({ id, place }: Resource, role: string): Error {
 }
 
 /** How `buildMetadata` names a configured plugin. */
-export function pluginName({ id: { kind, name, namespace } }: Resource): Step['plugin'] {
+function pluginName({ id: { kind, name, namespace } }: Resource): Step['plugin'] {
   return { apiVersion: 'builtin', kind, name, ...(namespace && { namespace }) };
 }
 
@@ -124,12 +125,37 @@ export function transformerStep(configuration: Resource, folder: Folder): Step {
   };
 }
 
-export function generatorArgs(configuration: Resource): shapes.GeneratorArgs {
-  const { kind, name, namespace } = configuration.id;
-  if (configuration.body.apiVersion !== 'builtin' || !['ConfigMapGenerator', 'SecretGenerator'].includes(kind)) {
-    throw unsupported(configuration, 'generator');
-  }
-  const args = read(shapes.secret, configuration);
-  const type = kind === 'SecretGenerator' ? args.type : undefined;
-  return { ...args, type, name: args.name || name, namespace: args.namespace || namespace };
+const iamPolicy = struct({
+  cloud: text,
+  kubernetesService: metadata,
+  serviceAccount: struct({ name: text, projectId: text }),
+});
+
+/** A ServiceAccount that is tied to one of Google Cloud's. */
+function workloadIdentity(configuration: Resource): JsonObject {
+  const { cloud, kubernetesService, serviceAccount } = read(iamPolicy, configuration);
+  if (cloud !== 'gke') throw new Fault(`cloud provider ${cloud} not supported yet`);
+  const { name, namespace } = kubernetesService;
+  const account = `${serviceAccount.name}@${serviceAccount.projectId}.iam.gserviceaccount.com`;
+  const annotations = { 'iam.gke.io/gcp-service-account': account };
+  return { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name, ...(namespace && { namespace }), annotations } };
+}
+
+export function runGenerator(resources: Resource[], configuration: Resource, folder: Folder): void {
+  const { id, body, place } = configuration;
+  const kind = body.apiVersion === 'builtin' ? id.kind : undefined;
+  const origin = { configuredIn: place.file, configuredBy: pluginName(configuration) };
+  if (kind === 'IAMPolicyGenerator') {
+    resources.push(new Resource(workloadIdentity(configuration), place, origin));
+    refuseDuplicates(resources, 'may not add resource with an already registered id');
+  } else if (kind === 'ConfigMapGenerator' || kind === 'SecretGenerator') {
+    const args = read(shapes.secret, configuration);
+    const names = { name: args.name || id.name, namespace: args.namespace || id.namespace };
+    generate(
+      resources,
+      folder,
+      { ...args, ...names, type: kind === 'SecretGenerator' ? args.type : undefined },
+      origin,
+    );
+  } else throw unsupported(configuration, 'generator');
 }
