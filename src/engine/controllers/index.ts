@@ -9,12 +9,28 @@ import { taintEviction } from './taint-eviction.ts';
 import { podGarbageCollector } from './pod-gc.ts';
 import { garbageCollector } from './garbage-collector.ts';
 import { absenceMarkers } from './absence-markers.ts';
+import { statefulSetController } from './stateful-set/index.ts';
+import { daemonSetController } from './daemon-set/index.ts';
+import { resourceQuota } from './resource-quota.ts';
+import { defaultServiceAccounts } from './namespace-contents.ts';
+import { rootCertificatePublisher } from './namespace-contents.ts';
+import { namespaceDeletion } from './namespace-deletion.ts';
+import { disruptionBudgets } from './disruption.ts';
+import { jobController, jobPodReleaser } from './job/index.ts';
+import { cronJobController } from './cron-job/index.ts';
+import { ttlAfterFinishedController } from './ttl-after-finished.ts';
 
 export const builtInControllers: readonly Controller[] = [
   // Workloads
   deploymentController,
   replicaSetController,
   replicationController,
+  statefulSetController,
+  daemonSetController,
+  jobController,
+  jobPodReleaser,
+  cronJobController,
+  ttlAfterFinishedController,
   // Nodes, storage and housekeeping
   kubeletNodes,
   kubeletPods,
@@ -24,4 +40,9 @@ export const builtInControllers: readonly Controller[] = [
   podGarbageCollector,
   garbageCollector,
   absenceMarkers,
+  resourceQuota,
+  defaultServiceAccounts,
+  rootCertificatePublisher,
+  namespaceDeletion,
+  disruptionBudgets,
 ];

@@ -25,20 +25,20 @@ export function release(api: Api, owner: KubeObject, object: KubeObject): void {
   });
 }
 
-/** Takes over the objects without a controller that the owner selects and that are `eligible`. */
+/** Takes over the objects without a controller that the owner selects and that are `eligible`. Answers them. */
 export function adopt<K extends KindId>(
   api: Api,
   kind: K,
   owner: Selecting,
   eligible: (object: ObjectOf<K>) => boolean = () => true,
-): void {
-  for (const orphan of orphansIn(api, kind, owner.metadata.namespace)) {
-    const object = orphan as KubeObject;
-    if (isTerminating(object) || !selects(owner, object) || !eligible(orphan)) continue;
-    api.update(withMetadata(object, { ownerReferences: [...otherOwners(object, owner), controllerReference(owner)] }), {
-      why: `it had no controller and matches the selector of ${owner.kind} ${owner.metadata.name}`,
+): ObjectOf<K>[] {
+  const why = `it had no controller and matches the selector of ${owner.kind} ${owner.metadata.name}`;
+  return orphansIn(api, kind, owner.metadata.namespace)
+    .filter((orphan) => selects(owner, orphan) && !isTerminating(orphan) && eligible(orphan))
+    .map((orphan) => {
+      const ownerReferences = [...otherOwners(orphan, owner), controllerReference(owner)];
+      return api.update(withMetadata(orphan, { ownerReferences }), { why });
     });
-  }
 }
 
 /** What an owner controls, once it has let go of what it no longer selects and adopted what it does. */

@@ -1,0 +1,138 @@
+import { controllerOf, isTerminating, keyOf, withFinalizer } from '../../../kube/meta.ts';
+import { isFinished } from '../../../kube/pod.ts';
+import { SECOND } from '../../../kube/time.ts';
+import type { Job, Pod } from '../../../kube/types.ts';
+import { isAbsentOwner } from '../../api/absent-owner.ts';
+import type { Api, Context, Reader } from '../../api/api.ts';
+import { controlledBy } from '../../api/indexes.ts';
+import { type Controller, type Result, type Watch, watch } from '../../controller.ts';
+import { adopt, controllerKey, release, selects, watchOwned } from '../workload/ownership.ts';
+import { attempt, deletePod, revisitAt } from '../workload/pods.ts';
+import { Streak } from './failures.ts';
+import { indexOf, isTracked, openPodsOf, TRACKING_FINALIZER, untrack } from './job-pods.ts';
+import { deadlineOf, finalConditionOf, type Outcome, outcomeOf } from './outcome.ts';
+import { type Progress, progressOf, tallyWith } from './progress.ts';
+import { staff } from './staffing.ts';
+import { report } from './status.ts';
+
+const NAME = 'job-controller';
+/** As in Kubernetes, news of a Job's pods is gathered for this long before it is acted on. */
+const BATCH_MS = SECOND;
+
+/** Both by the Job's key. */
+const streaks = (): Map<string, Streak> => new Map();
+const batchEnds = (): Map<string, number> => new Map();
+
+function isOurs({ spec }: Job): boolean {
+  return (spec.managedBy ?? 'kubernetes.io/job-controller') === 'kubernetes.io/job-controller';
+}
+
+const jobChanges = watch('Job', ({ key, before, after }, { local }) => {
+  if (before?.metadata.uid !== after?.metadata.uid) local(streaks).delete(key);
+  if (before?.spec !== after?.spec) local(batchEnds).delete(key);
+  return [key];
+});
+
+const ownedPods = watchOwned('Pod', 'Job');
+const podChanges: Watch = {
+  kind: 'Pod',
+  keys(change, context) {
+    const keys = ownedPods.keys(change, context);
+    const ends = context.local(batchEnds);
+    for (const key of keys ?? []) if (!ends.has(key)) ends.set(key, context.clock.now() + BATCH_MS);
+    return keys;
+  },
+};
+
+function streakOf(job: Job, { api, local }: Context): Streak {
+  let streak = local(streaks).get(keyOf(job));
+  if (!streak) {
+    local(streaks).set(keyOf(job), (streak = new Streak()));
+    if (job.status.failed)
+      streak.add(controlledBy(api, 'Pod', job).filter((pod) => isFinished(pod) && !isTracked(pod)));
+  }
+  return streak;
+}
+
+function claimPods(api: Api, job: Job): readonly Pod[] {
+  if (isTerminating(job)) return openPodsOf(api, job);
+  for (const pod of openPodsOf(api, job)) if (!selects(job, pod)) release(api, job, pod);
+  for (const pod of adopt(api, 'Pod', job)) {
+    api.update(withFinalizer(pod, TRACKING_FINALIZER), { why: 'its new Job has yet to count it' });
+  }
+  return openPodsOf(api, job);
+}
+
+/** The pods to count now. A Job that has lost counts those that it stops, too. */
+function countable(job: Job, { pods, ended, awaitingRetry }: Progress, outcome: Outcome | undefined): readonly Pod[] {
+  if (outcome?.type === 'FailureTarget') return pods.filter(isTracked);
+  return outcome ? ended : ended.filter((pod) => awaitingRetry.get(indexOf(job, pod) ?? -1) !== pod);
+}
+
+function reconcile(job: Job, context: Context): Result | undefined {
+  const { api, clock } = context;
+  const now = clock.now();
+  const streak = streakOf(job, context);
+  const progress = progressOf(job, claimPods(api, job));
+  const outcome = outcomeOf(job, progress, now);
+
+  const counted: Pod[] = [];
+  let retryAt = Infinity;
+  const error = attempt(() => {
+    for (const pod of countable(job, progress, outcome)) {
+      untrack(api, pod, 'its Job has counted it');
+      counted.push(pod);
+    }
+    streak.add(counted);
+    if (outcome || isTerminating(job)) {
+      for (const pod of openPodsOf(api, job)) untrack(api, pod, 'its Job is at an end');
+      if (outcome) for (const pod of progress.active) deletePod(api, job, pod, `the Job has ended: ${outcome.message}`);
+    } else {
+      retryAt = staff(api, job, progress, streak, now);
+    }
+  });
+
+  const { status } = report(context, job, tallyWith(job, counted), openPodsOf(api, job), outcome);
+  if (error) throw error;
+  return outcome ? undefined : revisitAt(Math.min(retryAt, deadlineOf(job, status.startTime)), now);
+}
+
+export const jobController: Controller = {
+  name: NAME,
+  watches: [jobChanges, podChanges],
+  reconcile(key, context) {
+    const { api, clock, local } = context;
+    const batchEnd = local(batchEnds).get(key) ?? 0;
+    if (clock.now() < batchEnd) return revisitAt(batchEnd, clock.now());
+    local(batchEnds).delete(key);
+
+    const job = api.get('Job', key);
+    if (job && isOurs(job) && !finalConditionOf(job)) return reconcile(job, context);
+    local(streaks).delete(key);
+    return undefined;
+  },
+};
+
+/** Whether a Job will yet count this pod, here or in the cluster that it came from. */
+function isAwaited(api: Reader, pod: Pod): boolean {
+  const uid = controllerOf(pod)?.uid;
+  const job = api.get('Job', controllerKey(pod, 'Job') ?? '');
+  if (job && job.metadata.uid === uid) return !isOurs(job) || !finalConditionOf(job);
+  return uid !== undefined && isAbsentOwner(api, uid) && !isTerminating(pod);
+}
+
+/** Takes the tracking finalizer from pods that no Job will count. */
+export const jobPodReleaser: Controller = {
+  name: NAME,
+  watches: [
+    watch('Pod', ({ key, after }, { api }) =>
+      after && isTracked(after) && !isAwaited(api, after) ? [key] : undefined,
+    ),
+    watch('Job', ({ before, after }, { api }) => (before && !after ? openPodsOf(api, before).map(keyOf) : undefined)),
+  ],
+  reconcile(key, { api }) {
+    const pod = api.get('Pod', key);
+    if (pod && !isAwaited(api, pod)) untrack(api, pod, 'no Job is left to count it');
+    return undefined;
+  },
+};

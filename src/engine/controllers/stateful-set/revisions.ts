@@ -1,0 +1,33 @@
+import type { Pod, StatefulSet } from '../../../kube/types.ts';
+import { type History, templateIn } from '../workload/history.ts';
+import { couldComeFrom, isObserved, revisionLabelOf } from '../workload/provenance.ts';
+import { type Revision, templateBehind } from './identity.ts';
+
+export interface Revisions {
+  /** What the pods below the partition run. */
+  current: Revision;
+  /** What the set's template says. */
+  update: Revision;
+}
+
+/** Gives a restored set the revisions that its pods name, so that none of them looks outdated. */
+function restore(history: History, set: StatefulSet, pods: readonly Pod[]): void {
+  const { currentRevision, updateRevision } = set.status;
+  const candidates = pods.filter((pod) => !updateRevision || revisionLabelOf(pod) === updateRevision);
+  const witness = candidates.findLast((pod) => couldComeFrom(set, pod));
+  const ofTemplate = (isObserved(set) && updateRevision) || (witness && revisionLabelOf(witness));
+
+  for (const name of new Set([currentRevision, updateRevision])) {
+    const pod = name && name !== ofTemplate && pods.find((other) => revisionLabelOf(other) === name);
+    if (pod) history.restore(templateBehind(set, pod), name);
+  }
+  if (ofTemplate) history.restore(set.spec.template, ofTemplate);
+}
+
+export function revisionsOf(history: History, set: StatefulSet, pods: readonly Pod[]): Revisions {
+  if (history.revisions.length === 0) restore(history, set, pods);
+  const update = { name: history.latest().metadata.name, template: set.spec.template };
+  const stored = history.named(set.status.currentRevision);
+  const template = stored && templateIn(stored);
+  return { update, current: template ? { name: stored.metadata.name, template } : update };
+}
