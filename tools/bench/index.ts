@@ -1,8 +1,9 @@
 import { runTool } from '../options.ts';
+import { rendering } from './rendering.ts';
 import { scheduling } from './scheduling.ts';
 import type { Suite } from './suite.ts';
 
-const SUITES: Suite[] = [scheduling];
+const SUITES: Suite[] = [scheduling, rendering];
 
 const USAGE = [
   'Usage: npm run bench -- [SUITE [OPTION...]]\nWith no suite, all of them run.',

@@ -1,11 +1,12 @@
-// Records answers.json with the real tools: `helm`, `kustomize` and `kubectl` must be on the PATH.
-// usage: tsx tools/conformance/rendering-record.ts
+// Records answers.json with the real Helm, Kustomize and kubectl.
+// usage: npx tsx tools/conformance/rendering-record.ts
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getPath } from '../../src/kube/json.ts';
+import { programsFolder } from './reference/programs.ts';
 import { ANSWERS, blur, CASES, findCases, outputOf, readTemplates, RELEASE, templatesChart } from './rendering.ts';
 import type { Answer, Answers, RenderingCase } from './rendering.ts';
 
@@ -14,7 +15,7 @@ const ZONES = ['Etc/GMT+12', 'Etc/GMT-14'];
 
 function run(program: string, args: string[], { input = '', zone = 'UTC' } = {}) {
   const env = { ...process.env, KUBECONFIG: devNull, TZ: zone };
-  const result = spawnSync(program, args, { input, env, cwd: CASES, encoding: 'utf8' });
+  const result = spawnSync(join(programsFolder(), program), args, { input, env, cwd: CASES, encoding: 'utf8' });
   if (result.error) throw new Error(`cannot run ${program}: ${result.error.message}`);
   return result;
 }

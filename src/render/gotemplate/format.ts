@@ -124,7 +124,7 @@ function joinParts(parts: string[], separator: string): string {
 }
 
 function format(value: Value, spec: Spec, walk = new Walk(), depth = 0): string {
-  walk.visit(depth);
+  walk.write(depth, value);
   const asSource = spec.verb === 'v' && spec.flags.includes('#');
   if (value == null && depth > 0) return asSource ? 'interface {}(nil)' : '<nil>';
   const part = (item: Value) => format(item, spec, walk, depth + 1);

@@ -3,7 +3,7 @@
 /** Actions, loop turns and calls. A call also pays for the size of what it takes and gives. */
 export const MAX_STEPS = 20_000_000;
 /** Templates inside templates, through `template`, `include` or `tpl`. */
-export const MAX_INCLUDE_DEPTH = 200;
+export const MAX_INCLUDE_DEPTH = 400;
 /** Blocks and parentheses inside one another in a template's text. */
 export const MAX_SYNTAX_DEPTH = 200;
 /** Characters in any one string, and in all the output together. */
@@ -35,6 +35,13 @@ export function walkedParts(): number {
 /** Bounds one walk over a value, which may hold itself or hold the same part many times. */
 export class Walk {
   private parts = 0;
+  private characters = 0;
+
+  /** A visit by a walk that turns the value into text. */
+  write(depth: number, value: unknown): void {
+    this.visit(depth);
+    if (typeof value === 'string' || value instanceof Uint8Array) checkTextLength((this.characters += value.length));
+  }
 
   visit(depth: number): void {
     partsWalked++;

@@ -202,7 +202,7 @@ export function fromPlain(plain: unknown, walk = new Walk(), depth = 0): Value {
 
 /** A value as JSON would hold it. An integer that a `number` would round stays a `bigint`. */
 export function toPlain(value: Value, walk = new Walk(), depth = 0): unknown {
-  walk.visit(depth);
+  walk.write(depth, value);
   const integer = integerOf(value);
   if (integer !== undefined) return Number.isSafeInteger(Number(integer)) ? Number(integer) : integer;
   if (typeof value !== 'object' || value === null) return value ?? null;
@@ -212,7 +212,10 @@ export function toPlain(value: Value, walk = new Walk(), depth = 0): unknown {
   const entries = entriesOf(value);
   if (!entries || isNilMap(entries)) return null;
   const plain: JsonObject = {};
-  for (const [key, item] of entries) setKey(plain, key, toPlain(item, walk, depth + 1));
+  for (const [key, item] of entries) {
+    walk.write(depth, key);
+    setKey(plain, key, toPlain(item, walk, depth + 1));
+  }
   return plain;
 }
 

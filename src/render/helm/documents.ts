@@ -59,7 +59,7 @@ function readRendered(text: string, file: string): KubeObject | undefined {
 }
 
 function splitFile({ source, file, text: whole }: RenderedFile): ChartDocument[] {
-  const texts = trim(whole).split(/(?:^|\n)---/);
+  const texts = trim(whole).split(/(?:^|\n)---\s*/);
   return texts
     .map((text) => trim(text))
     .filter((text) => text !== '')

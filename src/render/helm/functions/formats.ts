@@ -64,7 +64,7 @@ export function writeYaml(value: Value): string {
 
 /** `toYamlPretty` indents lists under their key, folds no line, and prints floats as templates do. */
 function writePretty(value: Value, indent: number, walk: Walk): { text: string; isBlock: boolean } {
-  walk.visit(indent / 2);
+  walk.write(indent / 2, value);
   const margin = ' '.repeat(indent);
   const entries = value instanceof Struct ? value.fields : entriesOf(value);
   const lines =

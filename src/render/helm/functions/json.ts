@@ -1,5 +1,5 @@
 // JSON as Go writes it: keys in byte order, a struct's fields in their own, and integers of any size exact.
-import { checkTextLength, Walk } from '../../gotemplate/limits.ts';
+import { Walk } from '../../gotemplate/limits.ts';
 import { entriesOf, integerOf, isNilMap, sortedKeys, Struct, toBase64, traitsOf } from '../../gotemplate/value.ts';
 import type { Value } from '../../gotemplate/value.ts';
 
@@ -19,7 +19,6 @@ function writeString(text: string, raw = false): string {
 
 export function writeJson(root: Value, { indent, raw }: JsonStyle = {}): string {
   const walk = new Walk();
-  let length = 0;
 
   function enclose(open: string, parts: string[], close: string, depth: number): string {
     if (indent === undefined || parts.length === 0) return open + parts.join(',') + close;
@@ -28,12 +27,9 @@ export function writeJson(root: Value, { indent, raw }: JsonStyle = {}): string 
   }
 
   function write(value: Value, depth: number): string {
-    walk.visit(depth);
+    walk.write(depth, value);
     if (value == null) return 'null';
-    if (typeof value === 'string') {
-      checkTextLength((length += value.length));
-      return writeString(value, raw);
-    }
+    if (typeof value === 'string') return writeString(value, raw);
     if (typeof value === 'number' && !Number.isFinite(value)) throw new Error(`json: unsupported value: ${value}`);
     if (value instanceof Uint8Array) return write(toBase64(value), depth);
     if (Array.isArray(value)) {

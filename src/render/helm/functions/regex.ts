@@ -5,10 +5,12 @@ import { fn, type Functions } from '../../gotemplate/signature.ts';
 import { stringList, typedList } from '../../gotemplate/value.ts';
 
 export const MAX_PATTERN_LENGTH = 20_000;
-/** The instructions of a pattern times the characters that it may read, over all the matches of one call. */
-export const MAX_MATCH_WORK = 200_000_000;
+/** The instructions of a pattern times the characters of its text. */
+export const MAX_MATCH_WORK = 100_000_000;
 const MAX_REMEMBERED_PATTERNS = 200;
-const WORK_PER_STEP = 50;
+const WORK_PER_STEP = 10;
+const STEPS_PER_MATCH = 10;
+const READ_AHEAD_PER_STEP = 50;
 
 const compiled = new Map<string, RE2JS>();
 
@@ -49,10 +51,12 @@ export function regexFunctions(spend: (steps: number) => void): Functions {
   /** As in Go, an empty match right after another is passed over. */
   function* matches(pattern: string, text: string, limit = -1): Generator<Matcher> {
     const match = prepare(pattern, text).matcher(text);
+    // One such as `a*b|a` reads to the end of the text for every match.
+    const mayReadOn = /[*+{]/.test(pattern) && /[|?]/.test(pattern);
     let previousEnd = -1;
     for (let at = 0, found = 0; found !== limit && at <= text.length && match.find(at);) {
       const end = match.end();
-      spend(10);
+      spend(STEPS_PER_MATCH + (mayReadOn ? (text.length - end) / READ_AHEAD_PER_STEP : 0));
       if (end !== previousEnd) {
         found++;
         yield match;

@@ -25,7 +25,7 @@ export function writeToml(root: Value): string {
   let text = '';
 
   function inline(value: Value, depth: number): string {
-    walk.visit(depth);
+    walk.write(depth, value);
     if (value == null) throw new Error('toml: cannot encode array with nil element');
     const items = itemsOf(value);
     if (items) return `[${items.map((item) => inline(item, depth + 1)).join(', ')}]`;
