@@ -40,6 +40,8 @@ export interface WriteOptions extends Reasoning {
 export interface UpdateOptions extends WriteOptions {
   /** With `scale`, only the wanted replica count is taken from the object. */
   subresource?: 'status' | 'scale' | 'finalize' | 'resize' | 'ephemeralcontainers';
+  /** The version that a patch is written for, where that is not the kind's preferred one. */
+  apiVersion?: string;
 }
 
 export type Patch =

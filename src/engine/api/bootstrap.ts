@@ -1,4 +1,5 @@
 import type { Manifest } from '../../kube/types.ts';
+import { rootCertificateIn } from './root-certificate.ts';
 
 const NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
 
@@ -23,6 +24,7 @@ export const initialObjects: readonly Manifest[] = [
   ...NAMESPACES.flatMap((name) => [
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name }, spec: { finalizers: ['kubernetes'] } },
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace: name } },
+    rootCertificateIn(name),
   ]),
   API_SERVICE,
   priorityClass(

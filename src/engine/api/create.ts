@@ -5,6 +5,7 @@ import type { WriteOptions } from './api.ts';
 import type { Backend, Caller } from './backend.ts';
 import { receive } from './decode.ts';
 import { alreadyExists, ApiError } from './errors.ts';
+import { withOwnership } from './field-management.ts';
 import type { RegisteredKind } from './kind.ts';
 import { Request } from './request.ts';
 import { validateMetadata } from './validation/metadata.ts';
@@ -35,7 +36,10 @@ function identify(
 export function create(caller: Caller, input: Manifest, options: WriteOptions = {}): KubeObject {
   const { backend } = caller;
   const kind = backend.kindFor(input);
-  const draft = receive(kind, input, options);
+  if (kind.verbs && !kind.verbs.includes('update')) {
+    throw new ApiError('MethodNotAllowed', 405, `creating a ${kind.kind} is not simulated`);
+  }
+  const draft = withOwnership(backend, kind, { draft: receive(kind, input, options) }, options);
   const { uid, creationTimestamp, generation, deletionTimestamp, deletionGracePeriodSeconds, ...metadata } =
     draft.metadata;
 
@@ -53,12 +57,14 @@ export function create(caller: Caller, input: Manifest, options: WriteOptions = 
     const initial = kind.initialStatus ? kind.initialStatus(object) : {};
     object = initial === undefined ? rest : { ...rest, status: initial };
   }
-  object = kind.prepare?.(object, undefined, backend.context) ?? object;
+  const { apiVersion } = input;
+  const context = apiVersion === kind.apiVersion ? backend.context : { ...backend.context, apiVersion };
+  object = kind.prepare?.(object, undefined, context) ?? object;
   request.object = object = request.dryRun ? object : backend.likeItsSibling(kind.id, object);
 
   request.requireValid([
     ...validateMetadata(kind, object, undefined),
-    ...(kind.validate?.(object, undefined, backend.context) ?? []),
+    ...(kind.validate?.(object, undefined, context) ?? []),
   ]);
   if (options.warnings) for (const warning of kind.warnings?.(object, undefined) ?? []) request.warn(warning);
 

@@ -1,3 +1,4 @@
+import { own } from '../../kube/json.ts';
 import { versionOf } from '../../kube/meta.ts';
 import { CUSTOM_KIND, decode, schemaOf } from '../../kube/schema/index.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
@@ -24,6 +25,8 @@ export class UndecodableError extends ApiError {
 export function receive(kind: Kind, input: Manifest, { fieldValidation, warnings }: WriteOptions = {}): KubeObject {
   const apiVersion = input.apiVersion ?? kind.apiVersion;
   const unknownFields: string[] = [];
+  const deprecation = own(kind.deprecatedVersions, apiVersion) ?? kind.deprecation;
+  if (deprecation && !warnings?.includes(deprecation)) warnings?.push(deprecation);
   let draft: KubeObject;
   try {
     draft = decodeAs(kind, input, unknownFields);

@@ -1,11 +1,14 @@
 import { compareStrings } from '../../kube/json.ts';
 import { keyOf } from '../../kube/meta.ts';
-import { HOUR, toTimestamp } from '../../kube/time.ts';
+import { HOUR, MINUTE, toTimestamp } from '../../kube/time.ts';
 import type { Event, KubeObject } from '../../kube/types.ts';
 import { Ring } from '../runtime/ring.ts';
 
 export const EVENT_LIMIT = 20_000;
 const EVENT_TTL_MS = HOUR;
+const SIMILAR_LIMIT = 10;
+const SIMILAR_WINDOW_MS = 10 * MINUTE;
+const COMBINED = '(combined from similar events): ';
 
 export interface Occurrence {
   readonly apiVersion: string;
@@ -46,6 +49,24 @@ function toEvent(first: Occurrence, number: number, last: Occurrence, count: num
 }
 
 /**
+ * Tells, of occurrences in order, which are folded into one combined event: those from the tenth different message
+ * with the same subject and reason. The scheduler reports through a newer API, which does not fold them.
+ */
+function similarityCheck(): (occurrence: Occurrence) => boolean {
+  const groups = new Map<string, { messages: Set<string>; at: number }>();
+  return ({ uid, source, reason, message, at }) => {
+    if (source.endsWith('scheduler')) return false;
+    const key = `${uid} ${source} ${reason}`;
+    const group = groups.get(key);
+    const messages = group && at - group.at <= SIMILAR_WINDOW_MS ? group.messages : new Set<string>();
+    groups.set(key, { messages, at });
+    if (messages.size === SIMILAR_LIMIT - 1 && !messages.has(message)) return true;
+    messages.add(message);
+    return false;
+  };
+}
+
+/**
  * What controllers report. Most events are never read, so each is kept as a small record, and Event objects are
  * made only for a reader, with repeats folded into a count.
  */
@@ -70,16 +91,24 @@ export class EventLog {
   /** The events of the last hour, in key order. */
   list(now: number, wanted: (occurrence: Occurrence) => boolean = () => true): Event[] {
     const series = new Map<string, Parameters<typeof toEvent>>();
+    const isOneOfMany = similarityCheck();
     this.occurrences.after().forEach((occurrence, i) => {
       if (!this.isShown(occurrence) || !wanted(occurrence)) return;
-      const identity = `${occurrence.uid} ${occurrence.source} ${occurrence.reason} ${occurrence.message}`;
+      const isCombined = isOneOfMany(occurrence);
+      const { uid, source, reason, message } = occurrence;
+      const identity = `${uid} ${source} ${reason} ${isCombined ? COMBINED : message}`;
       const [first, number, , count] = series.get(identity) ?? [
         occurrence,
         this.occurrences.dropped + i,
         occurrence,
         0,
       ];
-      series.set(identity, [first, number, occurrence, count + 1]);
+      series.set(identity, [
+        isCombined ? { ...first, message: COMBINED + message } : first,
+        number,
+        occurrence,
+        count + 1,
+      ]);
     });
     return [...series.values()]
       .filter(([, , last]) => now - last.at < EVENT_TTL_MS)

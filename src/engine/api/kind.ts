@@ -15,6 +15,8 @@ export interface PrinterColumn {
 export interface KindContext extends Context {
   /** Set on an update through a subresource, such as `resize`. */
   readonly subresource?: string;
+  /** The version in which the object was written. */
+  readonly apiVersion?: string;
 }
 
 export interface KindNames {
@@ -32,6 +34,8 @@ export interface KindNames {
   verbs?: readonly string[];
   /** The warning that comes with every request for it, reads included. */
   deprecation?: string;
+  /** The same for other versions, by `apiVersion`. */
+  deprecatedVersions?: Readonly<Record<string, string>>;
 }
 
 export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
@@ -45,6 +49,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
   scale?: { spec: readonly string[]; status: readonly string[] };
   /** The columns of `kubectl get`, for kinds that kubectl has no printer for. */
   columns?: readonly PrinterColumn[];
+  /** What a field selector may name beside the name and namespace, such as `spec.color`. For custom kinds. */
+  selectableFields?: readonly string[];
 
   /**
    * A private copy of untrusted input, in the stored version, without the fields whose paths it pushes to
@@ -60,12 +66,12 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
   /** What the server itself sets after mutating admission, such as a cluster IP. Answers a new version. */
   prepare?(object: T, old: T | undefined, context: KindContext): T;
   /** Faults beyond those of `metadata`, which are checked for every kind. `old` is set on an update. */
-  validate?(object: T, old: T | undefined, context: KindContext): FieldError[];
+  validate?(object: T, old: T | undefined, context: KindContext): Iterable<FieldError>;
   /** Faults of a status that a person wrote. */
-  validateStatus?(object: T, old: T, context: Context): FieldError[];
-  /** What is wrong with a name, or with a `generateName` prefix. A DNS subdomain is expected by default. */
-  validateName?(name: string, isPrefix: boolean): string[];
-  warnings?(object: T, old: T | undefined): string[];
+  validateStatus?(object: T, old: T, context: KindContext): Iterable<FieldError>;
+  /** What is wrong with a name. A DNS subdomain is expected by default. */
+  validateName?(name: string): string[];
+  warnings?(object: T, old: T | undefined): Iterable<string>;
   /** Whether an update raises `metadata.generation`. A kind without this has no generation. */
   isNewGeneration?(object: T, old: T): boolean;
   /** The seconds that a deleted object lingers for its kubelet, given those asked for. */

@@ -1,38 +1,101 @@
+import { invalid } from '../../kube/field-errors.ts';
+import { goJson, isRecord } from '../../kube/json.ts';
 import { splitKey } from '../../kube/meta.ts';
-import { jsonPatch, mergePatch, strategicMergePatch } from '../../kube/patch/index.ts';
-import { schemaOf } from '../../kube/schema/index.ts';
+import { ApplyConflictError, jsonPatch, mergePatch, PatchError } from '../../kube/patch/index.ts';
+import { serverSideApply, strategicMergePatch } from '../../kube/patch/index.ts';
 import type { KindId, KubeObject, Manifest } from '../../kube/types.ts';
 import type { Patch, UpdateOptions } from './api.ts';
 import type { Caller } from './backend.ts';
-import { ApiError, badRequest, messageOf } from './errors.ts';
-import type { RegisteredKind } from './kind.ts';
+import { create } from './create.ts';
+import { UndecodableError } from './decode.ts';
+import { ApiError, badRequest, invalidObject } from './errors.ts';
+import { mergeSchemaOf } from './field-management.ts';
+import type { Kind, RegisteredKind } from './kind.ts';
 import { stored, update } from './update.ts';
 
 const NO_STRATEGIC_MERGE =
   'the body of the request was in an unknown format - accepted media types include: ' +
   'application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml';
+const REJECTED = 'the server rejected our request due to an error in our request';
 
-function patched(kind: RegisteredKind, object: KubeObject, { type, body }: Patch): unknown {
-  const schema = schemaOf(kind.apiVersion, kind.kind);
-  if (type === 'strategic' && (!schema || kind.custom))
-    throw new ApiError('UnsupportedMediaType', 415, NO_STRATEGIC_MERGE);
+/** A stored object as one of its kind's versions shows it. */
+export function inVersion(kind: Kind, object: KubeObject, apiVersion = kind.apiVersion): KubeObject {
+  if (apiVersion === object.apiVersion) return object;
+  return { ...(kind.encode?.(object, apiVersion) ?? object), apiVersion };
+}
+
+function goTypeOf(value: unknown): string {
+  return Array.isArray(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
+}
+
+function patched(kind: RegisteredKind, object: KubeObject, { type, body }: Patch): Manifest {
+  const schema = mergeSchemaOf(kind, object.apiVersion);
+  if (type === 'strategic' && !schema) throw new ApiError('UnsupportedMediaType', 415, NO_STRATEGIC_MERGE);
+  if (type === 'json' && !Array.isArray(body)) {
+    throw badRequest(`json: cannot unmarshal ${goTypeOf(body)} into Go value of type jsonpatch.Patch`);
+  }
+  if (type !== 'json' && !isRecord(body)) {
+    throw badRequest(`json: cannot unmarshal ${goTypeOf(body)} into Go value of type map[string]interface {}`);
+  }
   try {
-    if (type === 'json') return jsonPatch(object as never, body as never);
-    return type === 'strategic'
-      ? strategicMergePatch(object as never, body as never, schema as never)
-      : mergePatch(object as never, body as never);
+    if (type === 'json') return jsonPatch(object, body);
+    return type === 'strategic' ? strategicMergePatch(object, body, schema) : mergePatch(object, body);
   } catch (error) {
-    if (type !== 'json') throw badRequest(messageOf(error));
-    throw new ApiError('Invalid', 422, 'the server rejected our request due to an error in our request');
+    if (!(error instanceof PatchError)) throw error;
+    throw type === 'json' ? new ApiError('Invalid', 422, REJECTED) : new ApiError('', 500, error.message);
   }
 }
 
-export function patch(caller: Caller, id: KindId, key: string, change: Patch, options?: UpdateOptions): KubeObject {
-  const kind = caller.backend.kindOf(id);
-  const result = patched(kind, stored(caller.backend, kind, key), change) as Manifest;
-  const { name } = splitKey(key);
-  if (result.metadata?.name !== name) {
-    throw badRequest(`the name of the object (${result.metadata?.name}) does not match the name on the URL (${name})`);
+function requireSameKey(result: Manifest, key: string): void {
+  const { name, namespace } = splitKey(key);
+  const { name: given = '', namespace: place = namespace } = result.metadata ?? {};
+  if (namespace && place !== namespace) {
+    throw badRequest('the namespace of the provided object does not match the namespace sent on the request');
   }
-  return update(caller, result, options);
+  if (given !== name)
+    throw badRequest(`the name of the object (${given}) does not match the name on the URL (${name})`);
+}
+
+/** Server-side apply, which creates the object if there is none. */
+function apply(
+  caller: Caller,
+  kind: RegisteredKind,
+  key: string,
+  change: Patch & { type: 'apply' },
+  options: UpdateOptions,
+): KubeObject {
+  const { store, clock } = caller.backend;
+  const { fieldManager: manager, subresource, ...rest } = options;
+  if (!manager) throw badRequest('a field manager is required for an apply patch');
+  const { body, force } = change;
+  const current = subresource ? stored(caller.backend, kind, key) : store.get(kind.id, key);
+  const live = current && inVersion(kind, current, body.apiVersion);
+  const schema = mergeSchemaOf(kind, body.apiVersion);
+  let merged: KubeObject;
+  try {
+    merged = serverSideApply(live, body, { manager, force, subresource, schema, timestamp: clock.timestamp() });
+  } catch (error) {
+    if (error instanceof ApplyConflictError) throw new ApiError('Conflict', 409, error.message);
+    throw error instanceof PatchError ? new ApiError('', 500, error.message) : error;
+  }
+  const { namespace } = splitKey(key);
+  const result = { ...merged, metadata: { namespace, ...merged.metadata } };
+  requireSameKey(result, key);
+  return live ? update(caller, result, { ...rest, subresource }) : create(caller, result, rest);
+}
+
+export function patch(caller: Caller, id: KindId, key: string, change: Patch, options: UpdateOptions = {}): KubeObject {
+  const kind = caller.backend.kindOf(id);
+  if (change.type === 'apply') return apply(caller, kind, key, change, options);
+
+  const object = inVersion(kind, stored(caller.backend, kind, key), options.apiVersion);
+  const result = patched(kind, object, change);
+  requireSameKey(isRecord(result) ? result : {}, key);
+  try {
+    return update(caller, { ...result, apiVersion: object.apiVersion, kind: object.kind }, options);
+  } catch (error) {
+    if (!(error instanceof UndecodableError)) throw error;
+    const cause = invalid('patch', goJson(result), error.fault);
+    throw invalidObject({ apiVersion: '', kind: '' }, '', [cause]);
+  }
 }

@@ -5,6 +5,7 @@ import type { Reasoning, UpdateOptions } from './api.ts';
 import type { Backend, Caller } from './backend.ts';
 import { receive } from './decode.ts';
 import { conflict, notFound } from './errors.ts';
+import { withOwnership } from './field-management.ts';
 import type { RegisteredKind } from './kind.ts';
 import { Request } from './request.ts';
 import { validateMetadata } from './validation/metadata.ts';
@@ -59,13 +60,20 @@ export function update(caller: Caller, input: Manifest, options: UpdateOptions =
 
   const request = new Request(
     caller,
-    { kind, operation: 'UPDATE', subresource, object: share(draft, old), old },
+    {
+      kind,
+      operation: 'UPDATE',
+      subresource,
+      object: share(withOwnership(backend, kind, { draft, old }, options), old),
+      old,
+    },
     options,
   );
   request.defaultedFrom(input);
   request.mutate();
 
   let { object } = request;
+  const context = { ...backend.context, subresource, apiVersion: input.apiVersion };
   if (subresource === 'status') {
     // A built-in kind takes annotations this way too, which is how a Deployment is given its revision.
     const { annotations } = object.metadata;
@@ -73,10 +81,9 @@ export function update(caller: Caller, input: Manifest, options: UpdateOptions =
       kind.custom || !annotations ? old : withMetadata(old, { annotations }),
       object,
     );
-    request.requireValid(kind.validateStatus?.(object, old, backend.context) ?? []);
+    request.requireValid([...(kind.validateStatus?.(object, old, context) ?? [])]);
   } else {
     if (kind.status) object = withStatusOf(object, old);
-    const context = { ...backend.context, subresource };
     object = kind.prepare?.(object, old, context) ?? object;
     if (kind.isNewGeneration?.(object, old))
       object = withMetadata(object, { generation: (old.metadata.generation ?? 0) + 1 });

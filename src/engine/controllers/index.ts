@@ -9,6 +9,7 @@ import { taintEviction } from './taint-eviction.ts';
 import { podGarbageCollector } from './pod-gc.ts';
 import { garbageCollector } from './garbage-collector.ts';
 import { absenceMarkers } from './absence-markers.ts';
+import { definitionCleanup } from './definition-cleanup.ts';
 import { statefulSetController } from './stateful-set/index.ts';
 import { daemonSetController } from './daemon-set/index.ts';
 import { resourceQuota } from './resource-quota.ts';
@@ -40,6 +41,7 @@ export const builtInControllers: readonly Controller[] = [
   podGarbageCollector,
   garbageCollector,
   absenceMarkers,
+  definitionCleanup,
   resourceQuota,
   defaultServiceAccounts,
   rootCertificatePublisher,

@@ -6,6 +6,7 @@ import { appsKinds } from './apps.ts';
 import { horizontalPodAutoscaler } from './autoscaling.ts';
 import { batchKinds } from './batch.ts';
 import { coreKinds } from './core.ts';
+import { customResourceDefinition } from './definition.ts';
 import { deviceKinds } from './devices.ts';
 import { endpointSlice, networkingKinds } from './networking.ts';
 import { otherKinds } from './others.ts';
@@ -27,6 +28,7 @@ export const builtInKinds: readonly Kind[] = [
   ...rbacKinds,
   ...storageKinds,
   ...volumeKinds,
+  customResourceDefinition,
   endpointSlice,
   horizontalPodAutoscaler,
   pod,

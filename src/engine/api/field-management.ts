@@ -1,0 +1,35 @@
+// Who set which field. Only writers that name a field manager are tracked, so controllers pay nothing for it.
+import { withMetadata } from '../../kube/meta.ts';
+import { trackUpdate } from '../../kube/patch/index.ts';
+import { type Schema, schemaOf } from '../../kube/schema/index.ts';
+import type { KubeObject } from '../../kube/types.ts';
+import type { UpdateOptions } from './api.ts';
+import type { Backend } from './backend.ts';
+import type { Kind } from './kind.ts';
+
+/** The schema that says how a kind's lists merge. A custom kind has none. */
+export function mergeSchemaOf(kind: Kind, apiVersion = kind.apiVersion): Schema | undefined {
+  return kind.custom ? undefined : schemaOf(apiVersion, kind.kind);
+}
+
+/** `draft`, with the fields in which it differs from `old` handed to the writer's field manager. */
+export function withOwnership(
+  { clock }: Backend,
+  kind: Kind,
+  { draft, old }: { draft: KubeObject; old?: KubeObject },
+  { fieldManager: manager, subresource }: UpdateOptions,
+): KubeObject {
+  if (!manager) return draft;
+  // A write owns nothing of the part that it cannot change.
+  const written =
+    subresource === 'status'
+      ? { ...(old ?? draft), status: draft.status }
+      : { ...draft, ...(kind.status && { status: old?.status }) };
+  const tracked = trackUpdate(old, written, {
+    manager,
+    subresource,
+    timestamp: clock.timestamp(),
+    schema: mergeSchemaOf(kind),
+  });
+  return withMetadata(draft, { managedFields: tracked.metadata.managedFields });
+}
