@@ -57,7 +57,7 @@ function checkValues(chart: Chart, values: Value): void {
   const file = `${chart.folder}values.schema.json`;
   let faults: string[];
   try {
-    faults = chart.schema ? schemaFaults(JSON.parse(chart.schema), toPlain(values)) : [];
+    faults = chart.schema === undefined ? [] : schemaFaults(JSON.parse(chart.schema), toPlain(values));
   } catch (error) {
     throw new RenderError(`the schema cannot be used: ${error instanceof Error ? error.message : error}`, file);
   }

@@ -1,8 +1,10 @@
 // Chart.yaml.
 import { isRecord, own } from '../../kube/json.ts';
 import type { JsonObject } from '../../kube/types.ts';
-import { parseYaml, YamlError } from '../../kube/yaml/read.ts';
+import { YamlError } from '../../kube/yaml/read.ts';
 import { RenderError } from '../files.ts';
+import { show } from '../gotemplate/format.ts';
+import { parseFirstDocument } from './first-document.ts';
 import { parseVersion } from './semver.ts';
 
 export interface Dependency {
@@ -40,12 +42,19 @@ export interface ChartMetadata {
 /** A file that holds one YAML mapping, or nothing. */
 export function readMapping(text: string, file: string): JsonObject {
   try {
-    const value = parseYaml(text) ?? {};
+    const value = parseFirstDocument(text) ?? {};
     if (!isRecord(value)) throw new RenderError('expected a mapping of keys to values', file);
     return value;
   } catch (error) {
     throw error instanceof YamlError ? new RenderError(error.reason, file, error.line) : error;
   }
+}
+
+/** An unquoted `appVersion: 3.14159265` reaches templates with the precision of a float32. */
+function spellFloat32(value: number): string {
+  const single = Math.fround(value);
+  const candidates = Array.from({ length: 9 }, (_, i) => Number(single.toPrecision(i + 1)));
+  return show(candidates.find((candidate) => Math.fround(candidate) === single) ?? value);
 }
 
 /** Reads fields as Helm does: a number or a boolean will do for a string. */
@@ -55,7 +64,7 @@ function fieldsOf(source: unknown, what: string, file: string) {
     own(source, key) ?? Object.entries(source).find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
   function asText(value: unknown, key: string): string {
     if (typeof value === 'object' && value !== null) throw new RenderError(`${key} must be a string`, file);
-    return String(value ?? '');
+    return typeof value === 'number' && !Number.isInteger(value) ? spellFloat32(value) : String(value ?? '');
   }
   function list(key: string): unknown[] {
     const value = raw(key) ?? [];

@@ -3,7 +3,7 @@ import { parse as parseToml } from 'smol-toml';
 import { isRecord } from '../../../kube/json.ts';
 import { compareKeys } from '../../../kube/yaml/key-order.ts';
 import { goYamlMessage } from '../../../kube/yaml/go-errors.ts';
-import { parseYaml, YamlError } from '../../../kube/yaml/read.ts';
+import { YamlError } from '../../../kube/yaml/read.ts';
 import { formatString } from '../../../kube/yaml/write-scalar.ts';
 import { toYaml } from '../../../kube/yaml/write.ts';
 import { show } from '../../gotemplate/format.ts';
@@ -19,6 +19,7 @@ import {
   typedList,
   type Value,
 } from '../../gotemplate/value.ts';
+import { parseFirstDocument } from '../first-document.ts';
 import { writeJson } from './json.ts';
 import { writeToml } from './toml.ts';
 
@@ -80,12 +81,9 @@ function writePretty(value: Value, indent: number, walk: Walk): { text: string; 
   return { text: value == null ? 'null' : entries ? '{}' : show(value), isBlock: false };
 }
 
-/** The first document, even where it is empty and another follows. */
 function readYaml(text: string): unknown {
-  const [first, second] = text.match(/^[ \t]*[^#\s].*/gm) ?? [];
-  if (first?.trimEnd() === '---' && second?.trimEnd() === '---') return undefined;
   try {
-    return parseYaml(text) ?? undefined;
+    return parseFirstDocument(text) ?? undefined;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     throw new Error(`error converting YAML to JSON: ${goYamlMessage(error, text)}`, { cause: error });

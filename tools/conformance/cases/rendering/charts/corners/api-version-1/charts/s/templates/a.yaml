@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: X
+metadata: {name: "{{ .Template.Name }}"}
+v: {{ toJson .Values }}

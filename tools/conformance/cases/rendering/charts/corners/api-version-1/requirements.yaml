@@ -1,0 +1,1 @@
+dependencies: [{name: s, version: 1.0.0}]

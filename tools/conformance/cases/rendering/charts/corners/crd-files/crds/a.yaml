@@ -1,0 +1,6 @@
+---
+apiVersion: v1
+kind: A
+metadata: {name: a}
+d: |
+  x

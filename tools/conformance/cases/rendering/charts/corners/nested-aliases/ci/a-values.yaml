@@ -1,0 +1,2 @@
+tags: {z: false}
+a1: {exports: {data: {e: 9}}}

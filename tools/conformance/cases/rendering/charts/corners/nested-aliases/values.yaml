@@ -1,0 +1,2 @@
+a2: {t: {enabled: false}}
+mine: 1

@@ -1,0 +1,1 @@
+{{ define "x" }}h{{ end }}{{ define "y" }}{{ .none }}{{ end }}

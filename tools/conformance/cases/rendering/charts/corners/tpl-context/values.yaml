@@ -1,0 +1,1 @@
+t: "{{ .Template.Name }} {{ include \"x\" . }}"

@@ -1,0 +1,1 @@
+s: {enabled: false}
