@@ -1,4 +1,5 @@
 // Helm 3.19's `helm template`: files in, objects out.
+import { getPath } from '../../kube/json.ts';
 import type { JsonObject, KubeObject } from '../../kube/types.ts';
 import { RenderError, type Files } from '../files.ts';
 import { toPlain, type Dict, type Value } from '../gotemplate/value.ts';
@@ -120,8 +121,13 @@ export function templateChart(files: Files, options: TemplateOptions): Templated
   };
 }
 
-/** The objects that `helm template --include-crds --kube-version 1.34.3` prints. */
+function itemsOrSelf(object: KubeObject): KubeObject[] {
+  const items = getPath(object, ['items']);
+  return String(object.kind).endsWith('List') && Array.isArray(items) ? items : [object];
+}
+
+/** The objects that `helm template --include-crds --kube-version 1.34.3` prints, with Lists flattened. */
 export async function renderChart(files: Files, options: ChartOptions): Promise<KubeObject[]> {
   const { documents } = templateChart(files, { ...options, includeCrds: true });
-  return documents.flatMap(({ object }) => object ?? []);
+  return documents.flatMap(({ object }) => (object ? itemsOrSelf(object) : []));
 }
