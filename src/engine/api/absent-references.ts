@@ -1,7 +1,8 @@
-// A dump is seldom whole. What its pods show to exist in the cluster they came from is marked as absent owners are,
+// A dump is seldom whole. What its objects show to exist in the cluster they came from is marked as absent owners are,
 // so that no controller takes it for deleted.
 import { configReferences } from '../../kube/config-references.ts';
-import type { Pod } from '../../kube/types.ts';
+import { keyFor } from '../../kube/meta.ts';
+import type { KubeObject, PersistentVolume, PersistentVolumeClaim, Pod, ResourceClaim } from '../../kube/types.ts';
 import { absentOwnerKind } from './absent-owner.ts';
 import type { Reader } from './api.ts';
 
@@ -13,14 +14,37 @@ export function isLeftOutOfDump(api: Reader, kind: string, key: string): boolean
   return api.get(absentOwnerKind.kind, absenceMarker(kind, key)) !== undefined;
 }
 
-/** The markers for a restored pod's node and, if it runs, for its ConfigMaps and Secrets, where those are missing. */
-export function markersFor(api: Reader, { metadata, spec, status }: Pod): string[] {
-  if (!spec?.nodeName) return [];
-  const markers = api.get('Node', spec.nodeName) ? [] : [absenceMarker('Node', spec.nodeName)];
-  if (status.phase !== 'Running') return markers;
-  for (const { kind, name } of configReferences(spec)) {
-    const key = `${metadata.namespace}/${name}`;
-    if (!api.get(kind, key)) markers.push(absenceMarker(kind, key));
+type Address = readonly [kind: string, key: string];
+
+function reliedOnByPod({ metadata, spec, status }: Pod): Address[] {
+  if (!spec.nodeName) return [];
+  const config = status.phase === 'Running' ? configReferences(spec) : [];
+  return [
+    ['Node', spec.nodeName],
+    ...config.map(({ kind, name }): Address => [kind, keyFor(metadata.namespace, name)]),
+  ];
+}
+
+function reliedOnBy(object: KubeObject): Address[] {
+  if (object.apiVersion === 'resource.k8s.io/v1' && object.kind === 'ResourceClaim') {
+    const { metadata, status } = object as ResourceClaim;
+    return status.reservedFor?.map(({ name }) => ['Pod', keyFor(metadata.namespace, name)]) ?? [];
   }
-  return markers;
+  if (object.apiVersion !== 'v1') return [];
+  if (object.kind === 'Pod') return reliedOnByPod(object as Pod);
+  if (object.kind === 'PersistentVolumeClaim') {
+    const { spec, status } = object as PersistentVolumeClaim;
+    return status.phase === 'Bound' && spec.volumeName ? [['PersistentVolume', spec.volumeName]] : [];
+  }
+  if (object.kind !== 'PersistentVolume') return [];
+  const { spec, status } = object as PersistentVolume;
+  const { namespace, name } = spec.claimRef ?? {};
+  return status.phase === 'Bound' && name ? [['PersistentVolumeClaim', keyFor(namespace, name)]] : [];
+}
+
+/** The markers for what a restored object relies on and the cluster lacks, such as a pod's node or a bound claim's volume. */
+export function markersFor(api: Reader, object: KubeObject): string[] {
+  return reliedOnBy(object)
+    .filter(([kind, key]) => !api.get(kind, key))
+    .map(([kind, key]) => absenceMarker(kind, key));
 }

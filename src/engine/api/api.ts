@@ -84,8 +84,8 @@ export interface Api extends Reader {
   bind(pod: Pod, nodeName: string, reasoning?: Reasoning): Pod;
   /** Deletes a pod if its disruption budget allows that, through the eviction subresource. */
   evict(key: string, options?: DeleteOptions): void;
-  /** Records an Event about an object, from this controller or user. */
-  event(object: KubeObject, type: 'Normal' | 'Warning', reason: string, message: string): void;
+  /** Records an Event about an object, from this controller or user unless `source` names another. */
+  event(object: KubeObject, type: 'Normal' | 'Warning', reason: string, message: string, source?: string): void;
   /** Puts a decision that wrote nothing into the trace. */
   note(object: KubeObject, why: string, facts?: unknown): void;
 }

@@ -86,8 +86,14 @@ export class Client implements Api {
     evict(this.caller, key, options);
   }
 
-  event({ apiVersion, kind, metadata }: KubeObject, type: string, reason: string, message: string): void {
-    const { backend, actor: source } = this.caller;
+  event(
+    { apiVersion, kind, metadata }: KubeObject,
+    type: string,
+    reason: string,
+    message: string,
+    source = this.caller.actor,
+  ): void {
+    const { backend } = this.caller;
     const { namespace, name, uid } = metadata;
     const [at, step] = [backend.clock.now(), backend.trace.step];
     backend.events.add({ apiVersion, kind, namespace, name, uid, type, reason, message, source, at, step });

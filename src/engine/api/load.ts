@@ -1,7 +1,7 @@
 // Restoring objects as a cluster stored them: defaults are filled in, and nothing else is checked or changed.
 import { groupOf, keyOf } from '../../kube/meta.ts';
 import { fromTimestamp } from '../../kube/time.ts';
-import type { Condition, KubeObject, Manifest, Pod } from '../../kube/types.ts';
+import type { Condition, KubeObject, Manifest } from '../../kube/types.ts';
 import { absentOwnerKind } from './absent-owner.ts';
 import { markersFor } from './absent-references.ts';
 import type { Backend, Caller } from './backend.ts';
@@ -72,8 +72,7 @@ function restoreImplied(caller: Caller, objects: readonly KubeObject[]): void {
     if (kind && !store.get(kind.kind, name)) restore(caller, receive(kind, { metadata: { name } }));
   };
   for (const object of objects) {
-    if (object.kind !== 'Pod' || object.apiVersion !== 'v1') continue;
-    for (const marker of markersFor(caller.backend.context.api, object as Pod)) imply(absentOwnerKind, marker);
+    for (const marker of markersFor(caller.backend.context.api, object)) imply(absentOwnerKind, marker);
   }
   const owners = new Set<string>();
   for (const { metadata } of objects) {

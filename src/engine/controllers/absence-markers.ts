@@ -5,7 +5,7 @@ import { type Controller, watch } from '../controller.ts';
 /** Once something that a dump lacked has been supplied, it is an object like any other, and is missed if it goes. */
 export const absenceMarkers: Controller = {
   name: 'dump-keeper',
-  watches: ['Node', 'ConfigMap', 'Secret'].map((kind) =>
+  watches: ['Node', 'ConfigMap', 'Secret', 'PersistentVolume', 'PersistentVolumeClaim', 'Pod'].map((kind) =>
     watch(kind, ({ key, before }, { api }) =>
       !before && api.count(absentOwnerKind.kind) > 0 && isLeftOutOfDump(api, kind, key)
         ? [absenceMarker(kind, key)]

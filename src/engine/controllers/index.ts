@@ -20,6 +20,17 @@ import { disruptionBudgets } from './disruption.ts';
 import { jobController, jobPodReleaser } from './job/index.ts';
 import { cronJobController } from './cron-job/index.ts';
 import { ttlAfterFinishedController } from './ttl-after-finished.ts';
+import { endpointSlices } from './endpoints/slices.ts';
+import { endpointSliceMirroring } from './endpoints/slices.ts';
+import { endpoints } from './endpoints/endpoints.ts';
+import { claimBinder } from './volumes/claims.ts';
+import { volumeBinder } from './volumes/volumes.ts';
+import { provisioner } from './volumes/provisioner.ts';
+import { claimProtection } from './volumes/protection.ts';
+import { volumeProtection } from './volumes/protection.ts';
+import { ephemeralVolumes } from './volumes/ephemeral.ts';
+import { resourceClaimTemplates } from './resource-claims.ts';
+import { resourceClaimRelease } from './resource-claims.ts';
 
 export const builtInControllers: readonly Controller[] = [
   // Workloads
@@ -47,4 +58,15 @@ export const builtInControllers: readonly Controller[] = [
   rootCertificatePublisher,
   namespaceDeletion,
   disruptionBudgets,
+  endpointSlices,
+  endpointSliceMirroring,
+  endpoints,
+  claimBinder,
+  volumeBinder,
+  provisioner,
+  claimProtection,
+  volumeProtection,
+  ephemeralVolumes,
+  resourceClaimTemplates,
+  resourceClaimRelease,
 ];
