@@ -55,10 +55,9 @@ function reconcile(set: StatefulSet, { api, clock }: Context): Result | undefine
   const now = clock.now();
   const found = claim(api, 'Pod', set, (pod) => ordinalOf(set, pod) !== undefined);
   const history = new History(api, set);
-  // Revisions that the garbage collector has taken must not come back.
-  if (isTerminating(set)) return undefined;
   const revisions = revisionsOf(history, set, found);
-  const error = attempt(() => advance({ api, now, set, pods: byOrdinal(set, found), ...revisions }));
+  const pass = { api, now, set, pods: byOrdinal(set, found), ...revisions };
+  const error = isTerminating(set) ? undefined : attempt(() => advance(pass));
 
   const pods = controlledBy(api, 'Pod', set);
   const readiness = readinessOf(pods, set.spec.minReadySeconds, now);

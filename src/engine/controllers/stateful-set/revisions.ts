@@ -1,3 +1,4 @@
+import { isTerminating } from '../../../kube/meta.ts';
 import type { Pod, StatefulSet } from '../../../kube/types.ts';
 import { type History, templateIn } from '../workload/history.ts';
 import { couldComeFrom, isObserved, revisionLabelOf } from '../workload/provenance.ts';
@@ -25,6 +26,12 @@ function restore(history: History, set: StatefulSet, pods: readonly Pod[]): void
 }
 
 export function revisionsOf(history: History, set: StatefulSet, pods: readonly Pod[]): Revisions {
+  if (isTerminating(set)) {
+    // The garbage collector is taking the revisions, and none must come back.
+    const { currentRevision = '', updateRevision = '' } = set.status;
+    const { template } = set.spec;
+    return { current: { name: currentRevision, template }, update: { name: updateRevision, template } };
+  }
   if (history.revisions.length === 0) restore(history, set, pods);
   const update = { name: history.latest().metadata.name, template: set.spec.template };
   const stored = history.named(set.status.currentRevision);
