@@ -1,7 +1,7 @@
 // Restoring objects as a cluster stored them: defaults are filled in, and nothing else is checked or changed.
 import { groupOf, keyOf } from '../../kube/meta.ts';
 import { fromTimestamp } from '../../kube/time.ts';
-import type { Condition, KubeObject, Manifest } from '../../kube/types.ts';
+import type { Condition, KubeObject, Manifest, Namespace } from '../../kube/types.ts';
 import { absentOwnerKind } from './absent-owner.ts';
 import { markersFor } from './absent-references.ts';
 import type { Backend, Caller } from './backend.ts';
@@ -58,6 +58,8 @@ function restore({ backend, actor }: Caller, draft: KubeObject): void {
   metadata.uid ??= before?.metadata.uid ?? backend.chance.uuid(`${kind.id} ${key}`);
   metadata.creationTimestamp ??= backend.clock.timestamp();
   if (kind.isNewGeneration) metadata.generation ??= 1;
+  // Without its finalizer, a deleted namespace would leave its contents behind.
+  if (kind.id === 'Namespace' && !metadata.deletionTimestamp) (draft as Namespace).spec.finalizers ??= ['kubernetes'];
   const initial = kind.status ? (kind.initialStatus?.(draft) ?? (kind.custom ? undefined : {})) : undefined;
   if (initial) draft.status = { ...initial, ...(draft.status as object | undefined) };
 
