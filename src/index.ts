@@ -18,7 +18,9 @@ export { type Controller, type ControllerContext, watch } from './engine/control
 export type { Plugin } from './engine/plugin.ts';
 export type { TraceEntry } from './engine/runtime/trace.ts';
 export type { Explanation } from './engine/scheduler/index.ts';
-export type { SchedulerPlugin } from './engine/scheduler/plugin.ts';
+export type { NodeInfo } from './engine/scheduler/cache/node-info.ts';
+export { schedulerPresets } from './engine/scheduler/config/presets.ts';
+export type { Refusal, SchedulerPlugin } from './engine/scheduler/plugin.ts';
 export type { Snapshot } from './engine/state.ts';
 export type { KindTypes, KubeObject, Manifest } from './kube/types.ts';
 export type { CommandResult } from './kubectl/io.ts';

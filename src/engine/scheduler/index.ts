@@ -1,25 +1,98 @@
+// kube-scheduler: one controller, the kind that configures it, and a way to ask what it would do.
+import { keyOf } from '../../kube/meta.ts';
 import type { Manifest, Pod } from '../../kube/types.ts';
 import type { Context } from '../api/api.ts';
+import { messageOf } from '../api/errors.ts';
+import { type Controller, type ControllerContext, watch } from '../controller.ts';
 import type { Plugin } from '../plugin.ts';
+import { assess, type Assessment } from './assessment.ts';
+import { cacheOf } from './cache/cache.ts';
+import { configKind } from './config/kind.ts';
+import { Settings } from './config/settings.ts';
+import { CONFIG_API_VERSION, CONFIG_KIND, CONFIG_NAME, DEFAULT_SCHEDULER } from './config/types.ts';
+import { Loop } from './loop.ts';
 import type { SchedulerPlugin } from './plugin.ts';
+import { defaultPlugins } from './plugins/index.ts';
 
 export interface Explanation {
+  /** Every node that passes the filters; all nodes are looked at, whatever the cluster's size. */
   feasible: string[];
+  /** For each other node, the first plugin that refused it, with kube-scheduler's own reasons. */
   rejected: Record<string, { plugin: string; reasons: string[] }>;
+  /** Node, then plugin: the normalised score times the plugin's weight. A skipped plugin is absent. */
   scores: Record<string, Record<string, number>>;
+  /** The feasible nodes with the highest total. */
   best: string[];
+  /** With no feasible node: the message of the pod's PodScheduled condition. */
   message?: string;
+  /** Where preemption would help: the node, and its victims as `namespace/name`. */
   preemption?: { node: string; victims: string[] };
 }
 
 export interface Scheduler extends Plugin {
+  readonly settings: Settings;
   explain(pod: Pod, context: Context): Explanation;
 }
 
+const USER = { name: 'system:kube-scheduler', groups: ['system:authenticated'] };
+/** The scheduler keeps a queue of its own, so to the engine all its work is one key. */
+const WORK = ['queue'];
+
+/** A configuration file's content as the object that the scheduler reads. */
 export function schedulerConfigObject(config: object): Manifest {
-  return { ...config, metadata: { name: 'default' } };
+  return { apiVersion: CONFIG_API_VERSION, kind: CONFIG_KIND, ...config, metadata: { name: CONFIG_NAME } };
 }
 
-export function createScheduler(_plugins: readonly SchedulerPlugin[]): Scheduler {
-  return { explain: () => ({ feasible: [], rejected: {}, scores: {}, best: [] }) };
+function toExplanation({ feasible, best, rejections, diagnosis }: Assessment): Explanation {
+  const rejected = rejections.map(({ node, plugin, refusal }) => [
+    node.name,
+    { plugin, reasons: [...refusal.reasons] },
+  ]);
+  return {
+    feasible: feasible.map(({ node }) => node.name).sort(),
+    rejected: Object.fromEntries(rejected),
+    scores: Object.fromEntries(feasible.map(({ node, scores }) => [node.name, scores])),
+    best: best.map(({ node }) => node.name).sort(),
+    ...(diagnosis && { message: diagnosis.message }),
+    ...(diagnosis?.facts.preemption && { preemption: diagnosis.facts.preemption }),
+  };
+}
+
+function createController(settings: Settings): Controller {
+  const loops = new WeakMap<ControllerContext, Loop>();
+  const loopOf = (context: ControllerContext): Loop => {
+    let loop = loops.get(context);
+    if (!loop) loops.set(context, (loop = new Loop(context, settings)));
+    return loop;
+  };
+  const kinds = new Set(['Pod', 'Node', CONFIG_KIND, ...settings.plugins.flatMap(({ hints }) => hints?.kinds ?? [])]);
+  return {
+    name: DEFAULT_SCHEDULER,
+    user: USER,
+    watches: [...kinds].map((kind) =>
+      watch(kind, (change, context) => (loopOf(context).hear(change) ? WORK : undefined)),
+    ),
+    reconcile: (_key, context) => loopOf(context).step(),
+  };
+}
+
+/** The default plugins come first, and `plugins` after them. */
+export function createScheduler(plugins: readonly SchedulerPlugin[]): Scheduler {
+  const settings = new Settings([...defaultPlugins, ...plugins]);
+  return {
+    settings,
+    kinds: [configKind(settings.plugins)],
+    controllers: [createController(settings)],
+    explain(unplaced, context) {
+      const pod = { ...unplaced, status: unplaced.status ?? {} };
+      const profile = settings.profileFor(pod, context.api);
+      const nowhere = { feasible: [], rejected: {}, scores: {}, best: [] };
+      if (!profile) return { ...nowhere, message: `no scheduler is named "${pod.spec.schedulerName}"` };
+      try {
+        return cacheOf(context).without(keyOf(pod), () => toExplanation(assess(pod, profile, context)));
+      } catch (error) {
+        return { ...nowhere, message: messageOf(error) };
+      }
+    },
+  };
 }

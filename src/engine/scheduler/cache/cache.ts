@@ -1,0 +1,234 @@
+import { equal, getPath } from '../../../kube/json.ts';
+import { keyOf } from '../../../kube/meta.ts';
+import { isFinished } from '../../../kube/pod.ts';
+import type { KubeObject, Node, Pod } from '../../../kube/types.ts';
+import type { Context, Reader } from '../../api/api.ts';
+import type { Change } from '../../runtime/trace.ts';
+import { Census, type Cohort } from './census.ts';
+import { demandOf } from './demand.ts';
+import { Layout } from './layout.ts';
+import { NodeInfo, type PodInfo, priorityOf } from './node-info.ts';
+import { HeldTerms, termsOf } from './pod-terms.ts';
+
+/** How many tallies are kept current. Beyond that all are dropped, and made again when asked for. */
+const MAX_TALLIES = 512;
+/** The kinds whose selectors give a pod its default spread constraints. */
+const GROUPING_KINDS = ['Service', 'ReplicaSet', 'StatefulSet', 'ReplicationController'];
+const NOBODY: readonly PodInfo[] = [];
+
+interface Placement extends PodInfo {
+  readonly nodeName: string;
+  /** Absent while there is no such node. */
+  seat: { node: NodeInfo; cohort: Cohort } | undefined;
+}
+
+/** Whether two versions of a node are the same to a filter. */
+export function filtersAlike(a: Node, b: Node): boolean {
+  return (
+    equal(a.metadata.labels, b.metadata.labels) &&
+    equal(a.spec?.taints, b.spec?.taints) &&
+    a.spec?.unschedulable === b.spec?.unschedulable &&
+    equal(a.status?.allocatable, b.status?.allocatable)
+  );
+}
+
+/** Whether two versions of a pod count the same on their node. */
+export function countsAlike(a: Pod, b: Pod): boolean {
+  if (a.metadata.deletionTimestamp !== b.metadata.deletionTimestamp) return false;
+  if (!equal(a.metadata.labels, b.metadata.labels) || !equal(a.spec.affinity, b.spec.affinity)) return false;
+  const [first, second] = [demandOf(a), demandOf(b)];
+  if (first === second) return true;
+  const names = [...first.requests.names(), ...second.requests.names()];
+  return (
+    names.every((name) => first.requests.get(name) === second.requests.get(name)) &&
+    first.assumed.cpu === second.assumed.cpu &&
+    first.assumed.memory === second.assumed.memory &&
+    equal(first.ports, second.ports)
+  );
+}
+
+/** The nodes and the pods on them, as the scheduler reads them. It follows every write. */
+export class Cache {
+  readonly census = new Census();
+  readonly heldTerms = new HeldTerms();
+  /** Grows when what a plugin prepared for a pod may be out of date. Placing a pod seldom does that. */
+  epoch = 0;
+  /** Grows with every change that could alter a verdict on a pod without claims. */
+  revision = 0;
+
+  private readonly nodes = new Map<string, NodeInfo>();
+  private readonly placements = new Map<string, Placement>();
+  /** Pods whose node does not exist, by its name. */
+  private readonly stranded = new Map<string, Set<Placement>>();
+  private readonly nominations = new Map<string, readonly PodInfo[]>();
+  private readonly podsByPriority = new Map<number, number>();
+  private currentLayout: Layout | undefined;
+
+  constructor(api: Reader) {
+    for (const after of api.list('Node')) this.nodeChanged({ kind: 'Node', key: after.metadata.name, after });
+    for (const after of api.list('Pod')) this.podChanged({ kind: 'Pod', key: keyOf(after), after });
+    api.observe('Node', (change) => this.nodeChanged(change));
+    api.observe('Pod', (change) => this.podChanged(change));
+    api.observe('Namespace', ({ before, after }) => {
+      if (!equal(before?.metadata.labels, after?.metadata.labels)) this.forgetTallies();
+    });
+    api.observe('PodDisruptionBudget', () => this.revision++);
+    const selectorOf = (object: KubeObject | undefined): unknown => getPath(object, ['spec', 'selector']);
+    for (const kind of GROUPING_KINDS) {
+      api.observe(kind, ({ before, after }) => {
+        if (!equal(selectorOf(before), selectorOf(after))) this.epoch++;
+      });
+    }
+  }
+
+  get layout(): Layout {
+    return (this.currentLayout ??= new Layout(this.nodes.values()));
+  }
+
+  get hasNominations(): boolean {
+    return this.nominations.size > 0;
+  }
+
+  node(name: string): NodeInfo | undefined {
+    return this.nodes.get(name);
+  }
+
+  /** The node on which a pod holds a place, bound or not yet. */
+  nodeOf(key: string): NodeInfo | undefined {
+    return this.placements.get(key)?.seat?.node;
+  }
+
+  /** The pending pods that preemption has promised a node to. */
+  nominatedTo(node: NodeInfo): readonly PodInfo[] {
+    return this.nominations.get(node.name) ?? NOBODY;
+  }
+
+  hasPodBelow(priority: number): boolean {
+    for (const [other, count] of this.podsByPriority) if (other < priority && count > 0) return true;
+    return false;
+  }
+
+  /** Keeps memory bounded. Call it between pods, as it ends the epoch. */
+  trim(): void {
+    if (this.census.size + this.heldTerms.size > MAX_TALLIES) this.forgetTallies();
+  }
+
+  /** Holds a place for a pod. One that waits for its volumes gets it before it is bound. */
+  place(key: string, pod: Pod, nodeName: string): void {
+    this.release(key);
+    const placement: Placement = { key, pod, demand: demandOf(pod), nodeName, seat: undefined };
+    this.placements.set(key, placement);
+    this.seat(placement);
+  }
+
+  release(key: string): void {
+    const placement = this.placements.get(key);
+    if (!placement) return;
+    this.placements.delete(key);
+    this.unseat(placement);
+  }
+
+  /** Looks at the cluster as if a pod held no place. */
+  without<T>(key: string, look: () => T): T {
+    const placement = this.placements.get(key);
+    this.release(key);
+    try {
+      return look();
+    } finally {
+      if (placement) this.place(key, placement.pod, placement.nodeName);
+    }
+  }
+
+  private forgetTallies(): void {
+    this.census.forgetTallies();
+    this.heldTerms.forgetTallies();
+    this.epoch++;
+  }
+
+  private nodeChanged({ key, before, after }: Change<Node>): void {
+    const known = this.nodes.get(key);
+    if (known && after) known.node = after;
+    if (before && after && filtersAlike(before, after) && equal(before.status?.images, after.status?.images)) return;
+
+    this.currentLayout = undefined;
+    this.forgetTallies();
+    const node = after && (known ?? new NodeInfo(after));
+    node?.readAllocatable();
+    if (node === known) return;
+
+    const residents = known ? known.pods.map((info) => this.placements.get(info.key)) : this.stranded.get(key);
+    if (node) this.nodes.set(key, node);
+    else this.nodes.delete(key);
+    for (const placement of [...(residents ?? [])]) {
+      if (!placement) continue;
+      this.unseat(placement);
+      this.seat(placement);
+    }
+  }
+
+  private podChanged({ key, before, after }: Change<Pod>): void {
+    if (before?.status?.nominatedNodeName || after?.status?.nominatedNodeName) this.renominate(key, before, after);
+    const placement = this.placements.get(key);
+    const nodeName = after && !isFinished(after) ? after.spec.nodeName : undefined;
+    if (!after || !nodeName) {
+      if (!after || before?.spec.nodeName) this.release(key);
+    } else if (placement?.nodeName === nodeName && isSamePlacement(placement.pod, after)) placement.pod = after;
+    else this.place(key, after, nodeName);
+  }
+
+  private renominate(key: string, before: Pod | undefined, after: Pod | undefined): void {
+    this.revision++;
+    const former = before?.status?.nominatedNodeName ?? '';
+    const rest = this.nominations.get(former)?.filter((info) => info.key !== key);
+    if (rest?.length) this.nominations.set(former, rest);
+    else this.nominations.delete(former);
+
+    const name = after?.status?.nominatedNodeName;
+    if (!name || after.spec.nodeName || isFinished(after)) return;
+    this.nominations.set(name, [...(this.nominations.get(name) ?? []), { key, pod: after, demand: demandOf(after) }]);
+  }
+
+  private seat(placement: Placement): void {
+    const { pod, nodeName } = placement;
+    const node = this.nodes.get(nodeName);
+    if (!node) {
+      this.stranded.set(nodeName, (this.stranded.get(nodeName) ?? new Set<Placement>()).add(placement));
+      return;
+    }
+    node.add(placement);
+    placement.seat = { node, cohort: this.census.add(pod, node) };
+    for (const term of termsOf(pod)) if (this.heldTerms.add(term, node)) this.epoch++;
+    this.touch(node, pod, 1);
+  }
+
+  private unseat(placement: Placement): void {
+    const { pod, nodeName, seat } = placement;
+    if (!seat) {
+      const others = this.stranded.get(nodeName);
+      if (others?.delete(placement) && others.size === 0) this.stranded.delete(nodeName);
+      return;
+    }
+    placement.seat = undefined;
+    seat.node.remove(placement);
+    this.census.remove(seat.cohort, seat.node);
+    for (const term of termsOf(pod)) this.heldTerms.remove(term, seat.node);
+    this.touch(seat.node, pod, -1);
+  }
+
+  private touch(node: NodeInfo, pod: Pod, amount: number): void {
+    const priority = priorityOf(pod);
+    this.podsByPriority.set(priority, (this.podsByPriority.get(priority) ?? 0) + amount);
+    if (this.currentLayout) this.currentLayout.versions[node.index]++;
+    this.revision++;
+  }
+}
+
+function isSamePlacement(a: Pod, b: Pod): boolean {
+  return a.spec.priority === b.spec.priority && countsAlike(a, b);
+}
+
+const createCache = ({ api }: Context): Cache => new Cache(api);
+
+export function cacheOf(context: Context): Cache {
+  return context.local(createCache);
+}

@@ -1,0 +1,107 @@
+// What a pod takes from a node, parsed once into whole numbers.
+import { equal } from '../../../kube/json.ts';
+import { isSidecar } from '../../../kube/pod.ts';
+import { milliValue, wholeValue } from '../../../kube/quantity.ts';
+import { isPodLevelResource, podRequests } from '../../../kube/requests.ts';
+import type { Container, core, Pod, PodSpec, ResourceList } from '../../../kube/types.ts';
+
+/** What scoring assumes of a container that does not say. */
+export const STAND_INS: ResourceList = { cpu: '100m', memory: '200Mi' };
+
+/** Millicores of CPU, and whole units of all else. */
+export class Amounts {
+  cpu = 0;
+  memory = 0;
+  /** Most pods have none, so the map is made on first use. */
+  others: Map<string, number> | undefined;
+
+  static of(list: ResourceList = {}): Amounts {
+    const amounts = new Amounts();
+    for (const name of Object.keys(list)) {
+      if (name === 'cpu') amounts.cpu = milliValue(list[name]);
+      else if (name === 'memory') amounts.memory = wholeValue(list[name]);
+      else if (name !== 'pods') (amounts.others ??= new Map()).set(name, wholeValue(list[name]));
+    }
+    return amounts;
+  }
+
+  get(name: string): number {
+    return name === 'cpu' ? this.cpu : name === 'memory' ? this.memory : (this.others?.get(name) ?? 0);
+  }
+
+  add({ cpu, memory, others }: Amounts, times: number): void {
+    this.cpu += times * cpu;
+    this.memory += times * memory;
+    if (!others) return;
+    for (const [name, amount] of others) (this.others ??= new Map()).set(name, this.get(name) + times * amount);
+  }
+
+  /** The resources of which there is more than none. */
+  names(): string[] {
+    return ['cpu', 'memory', ...[...(this.others?.keys() ?? [])].sort()].filter((name) => this.get(name) > 0);
+  }
+}
+
+export interface HostPort {
+  readonly ip: string;
+  readonly protocol: string;
+  readonly port: number;
+}
+
+export const ANY_ADDRESS = '0.0.0.0';
+
+export interface Demand {
+  readonly requests: Amounts;
+  /** The same with stand-ins, as it counts toward a node's score. */
+  readonly assumed: Amounts;
+  readonly ports: readonly HostPort[];
+}
+
+function hostPortsOf({ containers, initContainers = [] }: PodSpec): HostPort[] {
+  return [...initContainers.filter(isSidecar), ...containers]
+    .flatMap(({ ports = [] }) => ports)
+    .map(({ hostIP, protocol, hostPort = 0 }) => ({
+      ip: hostIP || ANY_ADDRESS,
+      protocol: protocol || 'TCP',
+      port: hostPort,
+    }))
+    .filter(({ port }) => port > 0);
+}
+
+function measure(spec: PodSpec, status?: Pod['status']): Demand {
+  const requests = podRequests(spec, { status });
+  const isPodLevel = Object.keys(spec.resources?.requests ?? {}).some(isPodLevelResource);
+  const standIns = Object.fromEntries(Object.entries(STAND_INS).filter(([name]) => !(isPodLevel && name in requests)));
+  const assumed = podRequests(spec, { status, standIns });
+  return { requests: Amounts.of(requests), assumed: Amounts.of(assumed), ports: hostPortsOf(spec) };
+}
+
+function reportsOtherRequests(containers: Container[] = [], statuses: core.IContainerStatus[] | undefined): boolean {
+  if (!statuses) return false;
+  return statuses.some(({ name, resources, allocatedResources }) => {
+    if (!resources) return false;
+    const wanted = containers.find((container) => container.name === name)?.resources?.requests;
+    return !equal(resources.requests, wanted) || !equal(allocatedResources ?? wanted, wanted);
+  });
+}
+
+/** Keyed by the list of containers, which a pod keeps when it is bound and shares with its fellow replicas. */
+const measured = new WeakMap<Container[], { spec: PodSpec; demand: Demand }>();
+
+export function demandOf({ spec, status }: Pod): Demand {
+  const isResizing =
+    reportsOtherRequests(spec.containers, status?.containerStatuses) ||
+    reportsOtherRequests(spec.initContainers, status?.initContainerStatuses);
+  if (isResizing) return measure(spec, status);
+
+  const known = measured.get(spec.containers);
+  const isSame =
+    known !== undefined &&
+    known.spec.initContainers === spec.initContainers &&
+    known.spec.resources === spec.resources &&
+    known.spec.overhead === spec.overhead;
+  if (isSame) return known.demand;
+  const demand = measure(spec);
+  measured.set(spec.containers, { spec, demand });
+  return demand;
+}

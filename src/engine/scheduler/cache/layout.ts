@@ -1,0 +1,75 @@
+import { fnv32 } from '../../../kube/hash.ts';
+import { compareStrings, own } from '../../../kube/json.ts';
+import { REGION_LABEL, ZONE_LABEL } from '../../../kube/well-known.ts';
+import type { NodeInfo } from './node-info.ts';
+
+/** How many values worked out from the nodes are kept. */
+const MAX_DERIVED = 256;
+
+export const NO_DOMAIN = -1;
+
+/** The nodes, divided into numbered domains. */
+export interface Topology {
+  /** By node index; `NO_DOMAIN` for a node that takes no part. */
+  readonly domainOf: Int32Array;
+  readonly names: readonly string[];
+}
+
+export function divide(nodes: readonly NodeInfo[], nameOf: (node: NodeInfo) => string | undefined): Topology {
+  const numbers = new Map<string, number>();
+  const domainOf = new Int32Array(nodes.length);
+  for (let i = 0; i < nodes.length; i++) {
+    const name = nameOf(nodes[i]);
+    if (name !== undefined && !numbers.has(name)) numbers.set(name, numbers.size);
+    domainOf[i] = name === undefined ? NO_DOMAIN : (numbers.get(name) ?? NO_DOMAIN);
+  }
+  return { domainOf, names: [...numbers.keys()] };
+}
+
+export function labelOf({ node }: NodeInfo, key: string): string | undefined {
+  return own(node.metadata.labels, key);
+}
+
+/** One node of each zone in turn, so that any stretch of them is a fair sample. */
+function interleaveZones(nodes: NodeInfo[]): NodeInfo[] {
+  const seen = new Map<string, number>();
+  const rounds: NodeInfo[][] = [];
+  for (const node of nodes.sort((a, b) => compareStrings(a.name, b.name))) {
+    const zone = `${labelOf(node, REGION_LABEL)}/${labelOf(node, ZONE_LABEL)}`;
+    const round = seen.get(zone) ?? 0;
+    seen.set(zone, round + 1);
+    (rounds[round] ??= []).push(node);
+  }
+  return rounds.flat();
+}
+
+/** The nodes in a dense order, and all that follows from them alone. It is made anew when one of them changes. */
+export class Layout {
+  readonly nodes: readonly NodeInfo[];
+  /** By node index: grows whenever the node's pods change. Never 0. */
+  readonly versions: Int32Array;
+  /** By node index: a hash of the name, for breaking ties. */
+  readonly hashes: Int32Array;
+  private readonly derived = new Map<string, unknown>();
+
+  constructor(nodes: Iterable<NodeInfo>) {
+    this.nodes = interleaveZones([...nodes]);
+    this.nodes.forEach((node, index) => (node.index = index));
+    this.versions = new Int32Array(this.nodes.length).fill(1);
+    this.hashes = new Int32Array(this.nodes.map(({ name }) => fnv32(name)));
+  }
+
+  /** Works something out from the nodes, once for each `key`. */
+  derive<T>(key: string, compute: (nodes: readonly NodeInfo[]) => T): T {
+    if (!this.derived.has(key)) {
+      if (this.derived.size >= MAX_DERIVED) this.derived.clear();
+      this.derived.set(key, compute(this.nodes));
+    }
+    return this.derived.get(key) as T;
+  }
+
+  /** The domains of a label. */
+  topology(key: string): Topology {
+    return this.derive(`topology ${key}`, (nodes) => divide(nodes, (node) => labelOf(node, key)));
+  }
+}

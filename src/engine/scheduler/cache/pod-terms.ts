@@ -1,0 +1,119 @@
+// Pod affinity terms: those that one pod has, and those that the placed pods hold between them.
+import { matchesSelector } from '../../../kube/selectors.ts';
+import type { core, ObjectMeta, Pod } from '../../../kube/types.ts';
+import type { Reader } from '../../api/api.ts';
+import { countOn } from './census.ts';
+import { anchorsOf, headingsOf, LabelIndex } from './label-index.ts';
+import type { Layout } from './layout.ts';
+import type { NodeInfo } from './node-info.ts';
+import { Tally } from './tally.ts';
+
+export interface PodTerm extends core.IPodAffinityTerm {
+  /** Equal for equal terms. */
+  readonly key: string;
+  readonly role: 'affinity' | 'anti-affinity' | 'preference';
+  /** Of a preference; below 0 for keeping apart. */
+  readonly weight: number;
+  readonly namespaces: string[];
+}
+
+const NO_TERMS: readonly PodTerm[] = [];
+
+function readTerms({ podAffinity, podAntiAffinity }: core.IAffinity, namespace: string): PodTerm[] {
+  const read = (term: core.IPodAffinityTerm, role: PodTerm['role'], weight = 0): PodTerm => {
+    const { labelSelector, namespaceSelector, topologyKey } = term;
+    const namespaces = term.namespaces?.length ? term.namespaces : namespaceSelector ? [] : [namespace];
+    const fields = { role, weight, namespaces, namespaceSelector, labelSelector, topologyKey };
+    return { ...fields, key: JSON.stringify(fields) };
+  };
+  const side = (terms: core.IPodAffinity | undefined, role: PodTerm['role'], sign: number): PodTerm[] => [
+    ...(terms?.requiredDuringSchedulingIgnoredDuringExecution ?? []).map((term) => read(term, role)),
+    ...(terms?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm, weight }) =>
+      read(podAffinityTerm, 'preference', sign * weight),
+    ),
+  ];
+  return [...side(podAffinity, 'affinity', 1), ...side(podAntiAffinity, 'anti-affinity', -1)];
+}
+
+const read = new WeakMap<core.IAffinity, { namespace: string; terms: readonly PodTerm[] }>();
+
+export function termsOf({ metadata: { namespace = '' }, spec: { affinity } }: Pod): readonly PodTerm[] {
+  if (!affinity?.podAffinity && !affinity?.podAntiAffinity) return NO_TERMS;
+  let known = read.get(affinity);
+  if (known?.namespace !== namespace)
+    read.set(affinity, (known = { namespace, terms: readTerms(affinity, namespace) }));
+  return known.terms;
+}
+
+export function termSelects(term: PodTerm, { namespace = '', labels }: ObjectMeta, api: Reader): boolean {
+  if (!matchesSelector(term.labelSelector, labels)) return false;
+  if (term.namespaces.includes(namespace)) return true;
+  return matchesSelector(term.namespaceSelector, api.get('Namespace', namespace)?.metadata.labels);
+}
+
+interface Holding {
+  readonly term: PodTerm;
+  readonly anchors: readonly string[];
+  readonly perNode: Map<NodeInfo, number>;
+}
+
+/** Each distinct term of the placed pods, with where its holders are. */
+export class HeldTerms {
+  private readonly holdings = new Map<string, Holding>();
+  private readonly index = new LabelIndex<Holding>();
+  private readonly tallies = new Map<Holding, Tally>();
+
+  get size(): number {
+    return this.tallies.size;
+  }
+
+  /** Answers whether no other pod holds this term. */
+  add(term: PodTerm, node: NodeInfo): boolean {
+    let holding = this.holdings.get(term.key);
+    if (!holding) {
+      const anchors = anchorsOf(term.labelSelector, (heading) => this.index.under(heading).size);
+      this.holdings.set(term.key, (holding = { term, anchors, perNode: new Map() }));
+      this.index.add(anchors, holding);
+    }
+    const isFirst = holding.perNode.size === 0;
+    this.count(holding, node, 1);
+    return isFirst;
+  }
+
+  remove(term: PodTerm, node: NodeInfo): void {
+    const holding = this.holdings.get(term.key);
+    if (!holding) return;
+    this.count(holding, node, -1);
+    if (holding.perNode.size > 0) return;
+    this.holdings.delete(term.key);
+    this.index.delete(holding.anchors, holding);
+    this.tallies.delete(holding);
+  }
+
+  /** The terms that select a pod, each with the count of its holders per domain. */
+  selecting({ metadata }: Pod, layout: Layout, api: Reader): { term: PodTerm; tally: Tally }[] {
+    if (this.holdings.size === 0) return [];
+    return this.index
+      .find(headingsOf(metadata.labels))
+      .filter(({ term }) => termSelects(term, metadata, api))
+      .map((holding) => ({ term: holding.term, tally: this.tallyOf(holding, layout) }));
+  }
+
+  forgetTallies(): void {
+    this.tallies.clear();
+  }
+
+  private count(holding: Holding, node: NodeInfo, amount: number): void {
+    countOn(holding.perNode, node, amount);
+    this.tallies.get(holding)?.add(node.index, amount);
+  }
+
+  private tallyOf(holding: Holding, layout: Layout): Tally {
+    let tally = this.tallies.get(holding);
+    if (!tally) {
+      this.tallies.set(holding, (tally = new Tally(layout.topology(holding.term.topologyKey))));
+      for (const [node, count] of holding.perNode) tally.add(node.index, count);
+    }
+    return tally;
+  }
+}

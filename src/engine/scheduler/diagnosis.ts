@@ -1,0 +1,76 @@
+// What the scheduler makes of a pod that fits nowhere, and how it words that.
+import { compareStrings } from '../../kube/json.ts';
+import type { Pod } from '../../kube/types.ts';
+import type { FailureFacts } from './facts.ts';
+import type { Plan, Rejection } from './plan.ts';
+import type { Remedy } from './plugin.ts';
+import { defaultPreemption } from './plugins/default-preemption.ts';
+import { dynamicResources, NOTHING_TO_DEALLOCATE } from './plugins/dynamic-resources.ts';
+import { preempt, type Preemption } from './preemption.ts';
+
+export interface Diagnosis {
+  /** The message of the pod's PodScheduled condition. */
+  readonly message: string;
+  readonly facts: FailureFacts;
+  /** The names of the plugins that refused some node. */
+  readonly plugins: readonly string[];
+  readonly remedies: readonly Remedy[];
+  /** Absent where preemption did not get a turn. */
+  readonly preemption?: Preemption;
+}
+
+function countReasons(perNode: readonly (readonly string[])[]): FailureFacts['reasons'] {
+  const counts = new Map<string, number>();
+  for (const reasons of perNode) for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  return Array.from(counts, ([reason, count]) => ({ reason, count })).sort((a, b) =>
+    compareStrings(`${a.count} ${a.reason}`, `${b.count} ${b.reason}`),
+  );
+}
+
+const listReasons = (reasons: FailureFacts['reasons']): string =>
+  reasons.map(({ reason, count }) => `${count} ${reason}`).join(', ');
+
+const unavailable = (nodes: number, why: string): string => `0/${nodes} nodes are available: ${why}.`;
+
+function whyNoPreemption(preemption: Exclude<Preemption, { outcome: 'found' }>): string {
+  if (preemption.outcome === 'never') return 'not eligible due to preemptionPolicy=Never.';
+  if (preemption.outcome === 'waiting') return 'not eligible due to a terminating pod on the nominated node.';
+  return unavailable(preemption.reasons.length, listReasons(countReasons(preemption.reasons)));
+}
+
+/** `rejections` has one entry for each node, in the layout's order. */
+export function diagnose(plan: Plan, pod: Pod, rejections: readonly Rejection[], luck: number): Diagnosis {
+  const nodes = rejections.length;
+  const facts = { nodes, reasons: countReasons(rejections.map(({ refusal }) => refusal.reasons)) };
+  const plugins = [...new Set(rejections.map(({ plugin }) => plugin))].sort();
+  const remedies: Remedy[] = [];
+  const diagnosis = { facts, plugins, remedies };
+  if (nodes === 0) return { ...diagnosis, message: 'no nodes available to schedule pods' };
+
+  const summary = unavailable(nodes, plan.veto?.veto ?? listReasons(facts.reasons));
+  const afterwards: string[] = [];
+  let preemption: Preemption | undefined;
+  for (const name of plan.profile.postFilters) {
+    if (name === defaultPreemption.name) {
+      preemption = preempt(plan, pod, rejections, luck);
+      if (preemption.outcome === 'found') {
+        const { node, victims } = preemption.chosen;
+        const chosen = { node: node.name, victims: victims.map(({ key }) => key).sort() };
+        return { ...diagnosis, message: summary, preemption, facts: { ...facts, preemption: chosen } };
+      }
+      afterwards.push(`preemption: ${whyNoPreemption(preemption)}`);
+    } else if (name === dynamicResources.name && plan.veto && plan.veto.plugin !== name) {
+      // In kube-scheduler this plugin then misses the state that it never got to write, and its error ends the attempt.
+      return { ...diagnosis, message: `${summary} not found` };
+    } else {
+      const remedy = plan.filters.find(({ plugin }) => plugin === name)?.filter.remedy?.();
+      if (remedy) remedies.push(remedy);
+      if (remedy || name === dynamicResources.name) afterwards.push(remedy?.message ?? NOTHING_TO_DEALLOCATE);
+    }
+  }
+  return { ...diagnosis, message: `${summary} ${afterwards.join(', ')}`.trimEnd(), preemption };
+}
+
+export function rejectionsOf(plan: Plan, pod: Pod): Rejection[] {
+  return plan.layout.nodes.map((node) => plan.rejectionOf(node, pod)).filter((rejection) => rejection !== undefined);
+}

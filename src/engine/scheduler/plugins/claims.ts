@@ -1,0 +1,45 @@
+// A pod's PersistentVolumeClaims, as the four volume plugins find them.
+import { own } from '../../../kube/json.ts';
+import { keyFor } from '../../../kube/meta.ts';
+import type { PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
+import type { Reader } from '../../api/api.ts';
+import type { Veto } from '../plugin.ts';
+
+const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
+
+export interface Mount {
+  readonly name: string;
+  /** Made for this pod alone, from a template in its spec. */
+  readonly isEphemeral: boolean;
+  readonly claim: PersistentVolumeClaim | undefined;
+}
+
+export function mountsOf({ metadata, spec }: Pod, api: Reader): Mount[] {
+  return (spec.volumes ?? []).flatMap((volume) => {
+    const name = volume.ephemeral ? `${metadata.name}-${volume.name}` : volume.persistentVolumeClaim?.claimName;
+    if (name === undefined) return [];
+    const claim = api.get('PersistentVolumeClaim', keyFor(metadata.namespace, name));
+    return [{ name, isEphemeral: volume.ephemeral !== undefined, claim }];
+  });
+}
+
+export function claimsOf(pod: Pod, api: Reader): PersistentVolumeClaim[] {
+  return [...new Set(mountsOf(pod, api).flatMap(({ claim }) => claim ?? []))];
+}
+
+export function missingClaim({ name, isEphemeral }: Mount): Veto {
+  return {
+    veto: isEphemeral
+      ? `waiting for ephemeral volume controller to create the persistentvolumeclaim "${name}"`
+      : `persistentvolumeclaim "${name}" not found`,
+    facts: { type: 'claim', claim: name, problem: 'missing' },
+  };
+}
+
+export function classNameOf({ metadata, spec }: PersistentVolumeClaim | PersistentVolume): string {
+  return own(metadata.annotations, CLASS_ANNOTATION) ?? spec.storageClassName ?? '';
+}
+
+export function volumeOf({ spec }: PersistentVolumeClaim, api: Reader): PersistentVolume | undefined {
+  return spec.volumeName ? api.get('PersistentVolume', spec.volumeName) : undefined;
+}

@@ -1,0 +1,76 @@
+import type { Pod } from '../../../kube/types.ts';
+import type { Reader } from '../../api/api.ts';
+import { type PodTerm, termSelects, termsOf } from '../cache/pod-terms.ts';
+import type { Tally } from '../cache/tally.ts';
+import { type Hint, MAX_SCORE, type Ranking, type SchedulerPlugin } from '../plugin.ts';
+import { nodeRelabelled } from './node-hints.ts';
+import { podAffinityTests, tallyFor } from './pod-affinity-filter.ts';
+
+function byPull(pulls: readonly { weight: number; tally: Tally }[]): Ranking {
+  return {
+    rank(candidates, scores) {
+      let least = Infinity;
+      let most = -Infinity;
+      for (let i = 0; i < candidates.length; i++) {
+        let sum = 0;
+        for (let p = 0; p < pulls.length; p++) sum += pulls[p].weight * pulls[p].tally.around(candidates[i]);
+        scores[i] = sum;
+        least = Math.min(least, sum);
+        most = Math.max(most, sum);
+      }
+      for (let i = 0; i < candidates.length; i++) {
+        scores[i] = most > least ? Math.trunc(MAX_SCORE * ((scores[i] - least) / (most - least))) : 0;
+      }
+    },
+  };
+}
+
+function has(holder: Pod | undefined, role: PodTerm['role'], target: Pod | undefined, api: Reader): boolean {
+  if (!holder || !target) return false;
+  return termsOf(holder).some((term) => term.role === role && termSelects(term, target.metadata, api));
+}
+
+const attracts: Hint<Pod> = ({ after }, pod, api) => has(pod, 'affinity', after, api);
+
+/** Besides making way, a pod that goes may leave the waiting one as the first of its kind, which may go anywhere. */
+const mattered: Hint<Pod> = ({ before }, pod, api) =>
+  has(pod, 'anti-affinity', before, api) || has(before, 'anti-affinity', pod, api) || has(pod, 'affinity', before, api);
+
+export const interPodAffinity: SchedulerPlugin = {
+  name: 'InterPodAffinity',
+  weight: 2,
+  sameForReplicas: true,
+  filter(pod, scheduling) {
+    const { always, ifSupposed } = podAffinityTests(pod, scheduling);
+    return {
+      live: always.length > 0,
+      test(node) {
+        for (let i = 0; i < always.length; i++) {
+          const refusal = always[i](node);
+          if (refusal) return refusal;
+        }
+        return node.supposition && ifSupposed(node);
+      },
+    };
+  },
+  score(pod, scheduling) {
+    const { api, cache, args } = scheduling;
+    const { hardPodAffinityWeight = 1, ignorePreferredTermsOfExistingPods } = args.InterPodAffinity ?? {};
+    const preferences = termsOf(pod).filter(({ role }) => role === 'preference');
+    if (ignorePreferredTermsOfExistingPods && preferences.length === 0) return undefined;
+    const pulls = [
+      ...preferences.map((term) => ({ term, tally: tallyFor([term], scheduling) })),
+      ...cache.heldTerms.selecting(pod, cache.layout, api),
+    ]
+      .map(({ term, tally }) => ({ weight: term.role === 'affinity' ? hardPodAffinityWeight : term.weight, tally }))
+      .filter(({ weight }) => weight !== 0);
+    return pulls.length > 0 ? byPull(pulls) : undefined;
+  },
+  hints: {
+    podPlaced: attracts,
+    podRemoved: mattered,
+    podChanged: (change, pod, api) => attracts(change, pod, api) || mattered(change, pod, api),
+    node: nodeRelabelled,
+    kinds: ['Namespace'],
+  },
+};

@@ -1,0 +1,92 @@
+import { equal } from '../../../kube/json.ts';
+import { formatSelector, matchesSelector } from '../../../kube/selectors.ts';
+import type { Pod } from '../../../kube/types.ts';
+import { labelOf, NO_DOMAIN } from '../cache/layout.ts';
+import type { NodeInfo } from '../cache/node-info.ts';
+import type { Facts } from '../facts.ts';
+import type { Hint, NodeTest, Refusal, SchedulerPlugin } from '../plugin.ts';
+import { nodeRelabelled } from './node-hints.ts';
+import { minimumOf, type Spread, spreadsOf } from './spread-constraints.ts';
+import { SpreadRanking } from './spread-score.ts';
+
+const MISMATCH = "node(s) didn't match pod topology spread constraints";
+const MISSING_LABEL = `${MISMATCH} (missing required label)`;
+
+/** The count in a node's domain and the minimum, for any node: one that is imagined, or that takes no part. */
+function standingOf(node: NodeInfo, spread: Spread, namespace: string | undefined): { count: number; minimum: number } {
+  const { tally, selector, topologyKey, minDomains } = spread;
+  const domain = tally.topology.domainOf[node.index];
+  if (domain === NO_DOMAIN) {
+    const count = tally.counts[tally.topology.names.indexOf(labelOf(node, topologyKey) ?? '')] ?? 0;
+    return { count, minimum: minimumOf(spread) };
+  }
+  // As in kube-scheduler, taking away a pod lowers the count even if it was terminating, and so never counted.
+  const matches = ({ metadata }: Pod): boolean =>
+    metadata.namespace === namespace && matchesSelector(selector, metadata.labels);
+  const count = tally.counts[domain] + node.supposedGain(matches);
+  return { count, minimum: tally.counts.length < minDomains ? 0 : tally.minimumWith(domain, count) };
+}
+
+function testFor(spread: Spread, namespace: string | undefined): NodeTest {
+  const { topologyKey, maxSkew, self, selector, labelled, tally } = spread;
+  const { domainOf } = tally.topology;
+  const facts = (node: NodeInfo): Facts => {
+    const { count, minimum } = standingOf(node, spread, namespace);
+    const term = { topologyKey, domain: labelOf(node, topologyKey) ?? '', selector: formatSelector(selector ?? {}) };
+    return { type: 'skew', ...term, count, self, minimum, skew: count + self - minimum, maxSkew };
+  };
+  const skewed: Refusal = { reasons: [MISMATCH], facts };
+  // No eviction gives a node a label, so preemption need not try this one.
+  const unlabelled: Refusal = {
+    reasons: [MISSING_LABEL],
+    unresolvable: true,
+    facts: () => ({ type: 'missing-label', topologyKey, rule: 'spread' }),
+  };
+  return (node) => {
+    const domain = domainOf[node.index];
+    if (domain !== NO_DOMAIN && node.supposition === undefined) {
+      return tally.counts[domain] + self - minimumOf(spread) > maxSkew ? skewed : undefined;
+    }
+    if (labelled.domainOf[node.index] === NO_DOMAIN) return unlabelled;
+    const { count, minimum } = standingOf(node, spread, namespace);
+    return count + self - minimum > maxSkew ? skewed : undefined;
+  };
+}
+
+function firstOf(tests: readonly NodeTest[]): NodeTest {
+  return tests.reduce((earlier, test) => (node) => earlier(node) ?? test(node));
+}
+
+/** A pod without constraints of its own was refused for the profile's, whose selectors only the scheduler can tell. */
+const concernsCounts: Hint<Pod> = ({ before, after }, { metadata, spec }) =>
+  [before, after].some(
+    (other) =>
+      other !== undefined &&
+      other.metadata.namespace === metadata.namespace &&
+      (spec.topologySpreadConstraints?.some(({ labelSelector }) =>
+        matchesSelector(labelSelector, other.metadata.labels),
+      ) ??
+        true),
+  );
+
+export const podTopologySpread: SchedulerPlugin = {
+  name: 'PodTopologySpread',
+  weight: 2,
+  sameForReplicas: true,
+  filter(pod, scheduling) {
+    const spreads = spreadsOf(pod, 'DoNotSchedule', scheduling);
+    if (spreads.length === 0) return undefined;
+    return { live: true, test: firstOf(spreads.map((spread) => testFor(spread, pod.metadata.namespace))) };
+  },
+  score(pod, scheduling) {
+    const spreads = spreadsOf(pod, 'ScheduleAnyway', scheduling);
+    return spreads.length > 0 ? new SpreadRanking(spreads) : undefined;
+  },
+  hints: {
+    podPlaced: concernsCounts,
+    podRemoved: concernsCounts,
+    podChanged: concernsCounts,
+    node: (change, pod, api) =>
+      nodeRelabelled(change, pod, api) || !equal(change.before?.spec?.taints, change.after?.spec?.taints),
+  },
+};

@@ -1,0 +1,158 @@
+import { own } from '../../../kube/json.ts';
+import { controllerOf, isTerminating, keyOf, withMetadata } from '../../../kube/meta.ts';
+import type { Node, PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
+import type { Api, Reader } from '../../api/api.ts';
+import type { VolumeProblem } from '../facts.ts';
+import type { Readiness, SchedulerPlugin, Veto } from '../plugin.ts';
+import { claimsOf, classNameOf, missingClaim, type Mount, mountsOf, volumeOf } from './claims.ts';
+import { mismatchesOf } from './mismatches.ts';
+import { nodeRelabelled } from './node-hints.ts';
+import { isPromisedTo, matchVolumes, reaches, SELECTED_NODE, selectedNodeOf, wishesOf } from './volume-matching.ts';
+
+const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
+const BOUND_BY_CONTROLLER = 'pv.kubernetes.io/bound-by-controller';
+const NO_VOLUME = "node(s) didn't find available persistent volumes to bind";
+const REASONS: Record<VolumeProblem['problem'], string> = {
+  pinned: "node(s) didn't match PersistentVolume's node affinity",
+  lost: 'node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)',
+  promised: NO_VOLUME,
+  'no-volume': NO_VOLUME,
+  topology: NO_VOLUME,
+  capacity: 'node(s) did not have enough free storage',
+};
+
+function isBound({ metadata, spec }: PersistentVolumeClaim): boolean {
+  return Boolean(spec.volumeName) && own(metadata.annotations, BIND_COMPLETED) !== undefined;
+}
+
+function whyUnusable(mount: Mount, pod: Pod): Veto | undefined {
+  const { name, claim, isEphemeral } = mount;
+  if (!claim) return missingClaim(mount);
+  const refuse = (problem: 'terminating' | 'lost' | 'foreign', veto: string): Veto => ({
+    veto,
+    facts: { type: 'claim', claim: name, problem },
+  });
+  if (claim.status.phase === 'Lost') {
+    return refuse(
+      'lost',
+      `persistentvolumeclaim "${name}" bound to non-existent persistentvolume "${claim.spec.volumeName}"`,
+    );
+  }
+  if (isTerminating(claim)) return refuse('terminating', `persistentvolumeclaim "${name}" is being deleted`);
+  if (!isEphemeral || controllerOf(claim)?.uid === pod.metadata.uid) return undefined;
+  return refuse('foreign', `PVC ${keyOf(claim)} was not created for pod ${keyOf(pod)} (pod is not owner)`);
+}
+
+/** A claim that should have been bound without the scheduler's help. */
+function whyStuck(claim: PersistentVolumeClaim, api: Reader): Veto | undefined {
+  const storageClass = api.get('StorageClass', classNameOf(claim));
+  if (storageClass?.volumeBindingMode === 'WaitForFirstConsumer' && !claim.spec.volumeName) return undefined;
+  return {
+    veto: 'pod has unbound immediate PersistentVolumeClaims',
+    facts: {
+      type: 'unbound-claim',
+      claim: claim.metadata.name,
+      storageClass: classNameOf(claim),
+      classExists: Boolean(storageClass),
+    },
+  };
+}
+
+function whyOutOfReach(claims: readonly PersistentVolumeClaim[], node: Node, api: Reader): VolumeProblem | undefined {
+  for (const claim of claims) {
+    const volume = volumeOf(claim, api);
+    if (volume && reaches(volume, node)) continue;
+    const names = { claim: claim.metadata.name, volume: claim.spec.volumeName ?? '' };
+    if (!volume) return { problem: 'lost', ...names };
+    return { problem: 'pinned', ...names, mismatches: mismatchesOf(volume.spec.nodeAffinity?.required, node) };
+  }
+  return undefined;
+}
+
+/** Points a volume at its claim, or a claim at its node. The volume controller or a provisioner does the rest. */
+function order(
+  claim: PersistentVolumeClaim,
+  volume: PersistentVolume | undefined,
+  pod: Pod,
+  node: string,
+  api: Api,
+): void {
+  const why = `${keyOf(pod)} goes to ${node}, and needs claim ${claim.metadata.name} there`;
+  if (!volume) {
+    api.update(withMetadata(claim, { annotations: { ...claim.metadata.annotations, [SELECTED_NODE]: node } }), { why });
+    return;
+  }
+  const { namespace, name, uid, resourceVersion } = claim.metadata;
+  if (volume.spec.claimRef?.uid === uid) return;
+  const claimRef = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', namespace, name, uid, resourceVersion };
+  const annotations = { ...volume.metadata.annotations, [BOUND_BY_CONTROLLER]: 'yes' };
+  const marked = volume.spec.claimRef ? volume : withMetadata(volume, { annotations });
+  api.update({ ...marked, spec: { ...volume.spec, claimRef } }, { why });
+}
+
+function arrival(
+  matches: Map<PersistentVolumeClaim, PersistentVolume | undefined>,
+  node: Node,
+  api: Reader,
+): Readiness {
+  const fail = (cause: string): never => {
+    throw new Error(`running PreBind plugin "VolumeBinding": binding volumes: ${cause}`);
+  };
+  const hasArrived = ([ordered, chosen]: [PersistentVolumeClaim, PersistentVolume | undefined]): boolean => {
+    const { name } = ordered.metadata;
+    const claim =
+      api.get('PersistentVolumeClaim', keyOf(ordered)) ??
+      fail(`failed to check provisioning pvc: could not find v1.PersistentVolumeClaim "${keyOf(ordered)}"`);
+    if (chosen) {
+      const now = api.get('PersistentVolume', chosen.metadata.name);
+      if (!now || !isPromisedTo(now, claim)) fail(`ClaimRef got reset for pv "${chosen.metadata.name}"`);
+    } else if (selectedNodeOf(claim) !== node.metadata.name) {
+      fail(`provisioning failed for PVC "${name}"`);
+    }
+    const volume = volumeOf(claim, api);
+    if (volume && !reaches(volume, node)) {
+      fail(
+        `pv "${volume.metadata.name}" node affinity doesn't match node "${node.metadata.name}": no matching NodeSelectorTerms`,
+      );
+    }
+    return volume !== undefined && isBound(claim);
+  };
+  return () => [...matches].every(hasArrived);
+}
+
+export const volumeBinding: SchedulerPlugin = {
+  name: 'VolumeBinding',
+  sameForReplicas: true,
+  filter(pod, { api }) {
+    const mounts = mountsOf(pod, api);
+    if (mounts.length === 0) return undefined;
+    const claims = claimsOf(pod, api);
+    const [bound, unbound] = [claims.filter(isBound), claims.filter((claim) => !isBound(claim))];
+    const veto = [
+      ...mounts.map((mount) => whyUnusable(mount, pod)),
+      ...unbound.map((claim) => whyStuck(claim, api)),
+    ].find(Boolean);
+    if (veto) return veto;
+
+    const wishes = wishesOf(unbound, api);
+    return {
+      test({ node }) {
+        const matches = matchVolumes(wishes, node, api);
+        const problems = [whyOutOfReach(bound, node, api) ?? [], matches instanceof Map ? [] : matches].flat();
+        if (problems.length === 0) return undefined;
+        const reasons = problems.map(({ problem }) => REASONS[problem]);
+        return { reasons, unresolvable: true, facts: () => ({ type: 'volumes', problems }) };
+      },
+      reserve({ node, name }, writer) {
+        const matches = matchVolumes(wishes, node, api);
+        if (!(matches instanceof Map) || matches.size === 0) return undefined;
+        for (const [claim, volume] of matches) order(claim, volume, pod, name, writer);
+        return arrival(matches, node, api);
+      },
+    };
+  },
+  hints: {
+    node: nodeRelabelled,
+    kinds: ['PersistentVolume', 'PersistentVolumeClaim', 'StorageClass', 'CSINode', 'CSIDriver', 'CSIStorageCapacity'],
+  },
+};

@@ -1,0 +1,85 @@
+// The pods that wait for a node: those to try next, those that back off, and those that only a change can help.
+import type { Pod } from '../../kube/types.ts';
+import { Heap } from '../runtime/heap.ts';
+import { priorityOf } from './cache/node-info.ts';
+
+export interface Entry {
+  readonly key: string;
+  pod: Pod;
+  /** The trace entry that its next attempt is put down to. */
+  cause: number | undefined;
+  failures: number;
+  backoffUntil: number;
+  /** Its place in one of the heaps. Any other ticket of its is void. */
+  ticket: Ticket | undefined;
+}
+
+interface Ticket {
+  readonly entry: Entry;
+  readonly priority: number;
+  readonly at: number;
+  readonly number: number;
+}
+
+const byPriority = (a: Ticket, b: Ticket): number => b.priority - a.priority || a.number - b.number;
+const byTime = (a: Ticket, b: Ticket): number => a.at - b.at || byPriority(a, b);
+
+function first(heap: Heap<Ticket>): Ticket | undefined {
+  let ticket = heap.peek();
+  for (; ticket && ticket.entry.ticket !== ticket; ticket = heap.peek()) heap.pop();
+  return ticket;
+}
+
+export class Queue {
+  readonly entries = new Map<string, Entry>();
+  private readonly active = new Heap(byPriority);
+  /** These yield to active pods until their time has come, but need not wait while the scheduler is idle. */
+  private readonly backingOff = new Heap(byTime);
+  /** These wait out their time in any case. */
+  private readonly delayed = new Heap(byTime);
+  private issued = 0;
+
+  add(key: string, pod: Pod, cause: number | undefined): Entry {
+    const entry: Entry = { key, pod, cause, failures: 0, backoffUntil: 0, ticket: undefined };
+    this.entries.set(key, entry);
+    this.issue(this.active, entry, 0);
+    return entry;
+  }
+
+  remove(entry: Entry): void {
+    entry.ticket = undefined;
+    this.entries.delete(entry.key);
+  }
+
+  /** Gives a pod another turn, behind the others if it has failed lately. */
+  wake(entry: Entry, now: number): void {
+    this.issue(entry.backoffUntil > now ? this.backingOff : this.active, entry, entry.backoffUntil);
+  }
+
+  delay(entry: Entry, until: number): void {
+    this.issue(this.delayed, entry, until);
+  }
+
+  pop(now: number): Entry | undefined {
+    this.promote(this.backingOff, now);
+    this.promote(this.delayed, now);
+    const entry = (first(this.active) ?? first(this.backingOff))?.entry;
+    if (entry) entry.ticket = undefined;
+    return entry;
+  }
+
+  /** How long until `pop` has a pod, if it ever will by itself. */
+  idleFor(now: number): number | undefined {
+    if (first(this.active) ?? first(this.backingOff)) return 0;
+    const next = first(this.delayed);
+    return next && Math.max(0, next.at - now);
+  }
+
+  private promote(heap: Heap<Ticket>, now: number): void {
+    for (let due = first(heap); due && due.at <= now; due = first(heap)) this.issue(this.active, due.entry, due.at);
+  }
+
+  private issue(heap: Heap<Ticket>, entry: Entry, at: number): void {
+    heap.push((entry.ticket = { entry, priority: priorityOf(entry.pod), at, number: this.issued++ }));
+  }
+}
