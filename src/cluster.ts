@@ -14,8 +14,8 @@ import { Chance } from './engine/runtime/chance.ts';
 import { createScheduler, type Explanation, type Scheduler, schedulerConfigObject } from './engine/scheduler/index.ts';
 import { emptyState, restoreState, type Snapshot, type State } from './engine/state.ts';
 import type { Simulation } from './insight/simulation.ts';
-import type { KindId, Manifest, ObjectOf, Pod } from './kube/types.ts';
-import type { CommandResult, Io } from './kubectl/io.ts';
+import type { KindId, KubeObject, Manifest, ObjectOf, Pod } from './kube/types.ts';
+import type { CommandResult, Io, Settings } from './kubectl/io.ts';
 
 export interface ClusterOptions {
   /** The same seed and the same calls give the same cluster. 1 by default. */
@@ -32,6 +32,7 @@ export interface ClusterOptions {
 /** What the host adds: the library hands in everything at once, and the app as it is loaded. */
 export interface HostOptions extends ClusterOptions {
   tools: Tools;
+  renderers?: Io['renderers'];
   breathe?: Breathe;
 }
 
@@ -40,6 +41,7 @@ export class Cluster implements Simulation {
   readonly driver: Driver;
   readonly scheduler: Scheduler;
   private readonly options: HostOptions;
+  private readonly settings: Settings = {};
 
   constructor({ snapshot, ...options }: HostOptions, state: State | undefined = snapshot && restoreState(snapshot)) {
     const { seed = 1, schedulerConfig, plugins = [], tools, strict, breathe } = options;
@@ -67,7 +69,9 @@ export class Cluster implements Simulation {
 
   /** Restores objects as a cluster stored them, in any order. No admission runs and no time passes. */
   load(objects: readonly Manifest[]): void {
-    this.engine.act(`load ${objects.length} objects`, () => this.engine.load(objects.map(toServedVersion)));
+    this.engine.act(`load ${objects.length} objects`, () =>
+      this.engine.load((objects as KubeObject[]).map(toServedVersion)),
+    );
   }
 
   /** What the scheduler would do with this unbound, already admitted pod now. Changes nothing. */
@@ -85,7 +89,14 @@ export class Cluster implements Simulation {
     const { kubectl } = await import('./kubectl/index.ts');
     let stdout = '';
     let stderr = '';
-    const io: Io = { stdin, files, out: (text) => (stdout += text), err: (text) => (stderr += text) };
+    const io: Io = {
+      stdin,
+      files,
+      settings: this.settings,
+      renderers: this.options.renderers,
+      out: (text) => (stdout += text),
+      err: (text) => (stderr += text),
+    };
     const exitCode = await this.driver.complete(
       this.engine.spawn(`kubectl ${argv.join(' ')}`, kubectl(argv, this.engine, io)),
     );

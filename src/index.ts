@@ -2,11 +2,12 @@
 import { Cluster, type ClusterOptions } from './cluster.ts';
 import { cel } from './kube/cel/index.ts';
 import { createOperators } from './operators/index.ts';
+import { renderKustomization } from './render/kustomize/index.ts';
 
 /** A cluster with no nodes, and what a new real one has. */
 export function createCluster(options: ClusterOptions = {}): Cluster {
   const plugins = [...createOperators(), ...(options.plugins ?? [])];
-  return new Cluster({ ...options, plugins, tools: { cel: () => cel } });
+  return new Cluster({ ...options, plugins, tools: { cel: () => cel }, renderers: { kustomize: renderKustomization } });
 }
 
 export type { Cluster, ClusterOptions };

@@ -1,0 +1,79 @@
+// What the commands that make an object from flags have in common.
+import { messageOf } from '../../../engine/api/errors.ts';
+import { clone, edit } from '../../../kube/json.ts';
+import { decode, schemaOf, withNulls } from '../../../kube/schema/index.ts';
+import type { KindId, KubeObject, Manifest } from '../../../kube/types.ts';
+import type { Call } from '../../call.ts';
+import { recordCause } from '../../change.ts';
+import type { Command } from '../../command.ts';
+import { CREATE_FLAGS } from '../../common-flags.ts';
+import { KubectlError } from '../../errors.ts';
+import { withLastApplied } from '../../last-applied.ts';
+import { printerFor } from '../../print/objects.ts';
+
+export type Body = Manifest & Record<string, unknown>;
+
+export interface Generator extends Omit<Command, 'run'> {
+  kind: KindId;
+  /** The words before a refusal. Without them it is told as the server's. */
+  failure?: string;
+  required?: readonly string[];
+  /** All but the kind, the name and the namespace. */
+  build(name: string, call: Call): Body;
+}
+
+/** A made object as Go would write it, with its empty structs and nulls. */
+export function typed(manifest: Manifest): KubeObject {
+  const schema = schemaOf(manifest.apiVersion ?? '', manifest.kind ?? '');
+  return (schema ? withNulls(decode(clone(manifest), schema, []), schema) : manifest) as KubeObject;
+}
+
+export function generate(call: Call, id: KindId, name: string, body: Body): KubeObject {
+  const { apiVersion, kind, namespaced } = call.server.kind(id);
+  const isPlaced = namespaced && (call.dryRun !== 'client' || call.flags.has('namespace'));
+  return typed({
+    apiVersion,
+    kind,
+    ...body,
+    metadata: { name, namespace: isPlaced ? call.namespace : undefined, ...body.metadata },
+  });
+}
+
+export function submit(call: Call, made: KubeObject, outcome = 'created', failure?: string): void {
+  const printer = printerFor(call);
+  const recorded = edit(made, (draft) => recordCause(call, draft));
+  const manifest = call.flags.bool('save-config') ? withLastApplied(recorded) : recorded;
+  let object = manifest;
+  try {
+    if (call.dryRun !== 'client') object = call.server.create(call.server.kind(made.kind), manifest);
+  } catch (error) {
+    throw failure ? new KubectlError(`${failure}: ${messageOf(error)}`) : error;
+  }
+  if (call.dryRun === 'none') call.io.onApplied?.(object);
+  printer.one(object, outcome);
+}
+
+export function requireFlags({ flags }: Call, names: readonly string[]): void {
+  const absent = names.filter((name) => !flags.has(name)).map((name) => `"${name}"`);
+  if (absent.length > 0) throw new KubectlError(`required flag(s) ${absent.join(', ')} not set`);
+}
+
+export function generator(spec: Generator): Command {
+  const { kind, failure, required = [], flags, usage = '' } = spec;
+  return {
+    ...spec,
+    usage: `NAME ${usage}`.trim(),
+    flags: { ...CREATE_FLAGS, ...flags },
+    run(call: Call) {
+      requireFlags(call, required);
+      if (call.args.length !== 1) throw call.usageError(`exactly one NAME is required, got ${call.args.length}`);
+      const [name] = call.args;
+      submit(call, generate(call, kind, name, spec.build(name, call)), 'created', failure);
+    },
+  };
+}
+
+/** A count where it is all digits, and otherwise a name or a percentage. */
+export function intOrString(text: string): number | string {
+  return /^[+-]?\d+$/.test(text) ? Number(text) : text;
+}
