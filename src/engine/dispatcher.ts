@@ -64,8 +64,10 @@ export class Dispatcher {
     const at = this.backend.clock.now() + WATCH_DELAY_MS;
     const cause = (this.backend.trace.cause = entry?.id);
     for (const { running, keys } of this.subscribersOf(change.kind)) {
+      const woken = keys ? keys(change, running.context) : [change.key];
+      if (!woken) continue;
       let isWoken = false;
-      for (const key of keys ? (keys(change, running.context) ?? []) : [change.key]) {
+      for (const key of woken) {
         this.queue.add({ controller: running, key, at, cause, routine: false });
         isWoken = true;
       }

@@ -18,7 +18,8 @@ type Address = readonly [kind: string, key: string];
 
 function reliedOnByPod({ metadata, spec, status }: Pod): Address[] {
   if (!spec.nodeName) return [];
-  const config = status.phase === 'Running' ? configReferences(spec) : [];
+  if (status.phase !== 'Running') return [['Node', spec.nodeName]];
+  const config = configReferences(spec);
   return [
     ['Node', spec.nodeName],
     ...config.map(({ kind, name }): Address => [kind, keyFor(metadata.namespace, name)]),

@@ -90,11 +90,9 @@ export const kubeletNodes: Controller = {
     const newest = local(newestRegistration);
     if (newest.timestamp !== timestamp) Object.assign(newest, { timestamp, conditions: withHealth([], timestamp) });
     const conditions = node.status.conditions ? withHealth(node.status.conditions, timestamp) : newest.conditions;
-    api.updateStatus(
-      node,
-      { ...node.status, conditions },
-      { why: isBack ? 'the node has power again' : 'the node registered' },
-    );
+    api.updateStatus(node, Object.assign({}, node.status, { conditions }), {
+      why: isBack ? 'the node has power again' : 'the node registered',
+    });
     if (isBack) api.event(node, 'Normal', 'NodeReady', `Node ${name} status is now: NodeReady`);
     return undefined;
   },

@@ -14,6 +14,7 @@ import { isKubeletCondition } from './conditions.ts';
 import { KILLED } from './container.ts';
 import { hasKubelet, KUBELET_USER } from './node.ts';
 import { obstaclesOf } from './obstacles.ts';
+import { Precedents } from './precedents.ts';
 import { type Report, reportOn, reportStopped } from './report.ts';
 import { adopted, isBeingCreated, isRestored, withReadinessRestored } from './restored.ts';
 import { Round } from './round.ts';
@@ -28,14 +29,21 @@ interface Memory {
   /** Pods that wait for their node, or for a ConfigMap or Secret. */
   stuck: Waitlist;
   addresses: Set<string>;
+  precedents: Precedents;
   /** What a restored pod was started with, from a change of its images until the kubelet has seen to that. */
   formerSpecs: Map<string, PodSpec>;
   /** The kubelet need not be woken by its own write. */
   lastWritten: Pod | undefined;
 }
 
-function memory(): Memory {
-  return { stuck: new Waitlist(), addresses: new Set(), formerSpecs: new Map(), lastWritten: undefined };
+function memory(context: Context): Memory {
+  return {
+    stuck: new Waitlist(),
+    addresses: new Set(),
+    precedents: new Precedents(context),
+    formerSpecs: new Map(),
+    lastWritten: undefined,
+  };
 }
 
 function haveSameImages(a: PodSpec, b: PodSpec): boolean {
@@ -70,7 +78,8 @@ function podsToSync({ key, before, after }: Change<Pod>, { local }: Context): st
 function statusFrom(pod: Pod, node: Node, report: Report, { chance, local }: Context): Pod['status'] {
   const conditions = [...report.conditions];
   for (const condition of pod.status.conditions ?? []) if (!isKubeletCondition(condition)) conditions.push(condition);
-  const status = { ...pod.status, phase: report.phase, conditions };
+  // V8 gives each spread copy that then gains keys a shape of its own, which makes every later reader slow.
+  const status = Object.assign({}, pod.status, { phase: report.phase, conditions });
   status.startTime ??= report.round.timestamp;
   if (report.init.length > 0) status.initContainerStatuses = report.init;
   if (report.main.length > 0) status.containerStatuses = report.main;
@@ -92,7 +101,7 @@ function publish(pod: Pod, status: Pod['status'], { events, why }: Round, { api,
   for (const event of events) api.event(pod, event[0], event[1], event[2]);
 }
 
-function nextVisit({ dueAt, now, routine }: Round): Result | undefined {
+function nextVisit({ dueAt, routine }: Round, now: number): Result | undefined {
   return dueAt === Infinity ? undefined : { requeueAfterMs: dueAt - now, routine };
 }
 
@@ -100,7 +109,7 @@ function shutDown(key: string, pod: Pod, node: Node, context: Context): Result |
   if (!isFinished(pod)) {
     const round = new Round(context.clock);
     const exit = exitOnDeletion(pod, round);
-    if (!exit) return nextVisit(round);
+    if (!exit) return nextVisit(round, round.now);
     round.why = exit === KILLED ? 'its grace period ran out' : 'it was deleted, so its containers were stopped';
     const report = reportStopped(isRestored(pod) ? adopted(pod) : pod, exit, round);
     publish(pod, statusFrom(pod, node, report, context), round, context);
@@ -125,7 +134,7 @@ function enforceDeadline(pod: Pod, node: Node, seconds: number, context: Context
 
 function run(key: string, stored: Pod, node: Node, context: Context): Result | undefined {
   const { api, clock, local } = context;
-  const { stuck, formerSpecs } = local(memory);
+  const { stuck, formerSpecs, precedents } = local(memory);
   let pod = stored;
   if (isRestored(pod)) {
     const formerSpec = formerSpecs.get(key);
@@ -141,9 +150,10 @@ function run(key: string, stored: Pod, node: Node, context: Context): Result | u
   }
   const obstacles = obstaclesOf(api, pod);
   if (obstacles) stuck.add(key, obstacles.awaited);
-  const report = reportOn(pod, behaviorOf(pod), obstacles, clock);
+  const behavior = behaviorOf(pod);
+  const report = obstacles ? reportOn(pod, behavior, obstacles, clock) : precedents.reportOn(pod, behavior);
   publish(stored, statusFrom(pod, node, report, context), report.round, context);
-  return nextVisit(report.round);
+  return nextVisit(report.round, clock.now());
 }
 
 export const kubeletPods: Controller = {

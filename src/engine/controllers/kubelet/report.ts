@@ -4,7 +4,7 @@ import { isSidecar } from '../../../kube/pod.ts';
 import { SECOND } from '../../../kube/time.ts';
 import type { Condition, Container, Pod } from '../../../kube/types.ts';
 import type { Clock } from '../../runtime/clock.ts';
-import { type Behavior, isCrashing } from './behavior.ts';
+import { type Behavior } from './behavior.ts';
 import { conditionsFor, type Containers, letsOthersStart, SANDBOX_CONDITION } from './conditions.ts';
 import {
   advanceContainer,
@@ -75,7 +75,7 @@ export function reportStopped(pod: Pod, exit: Exit, round: Round): Report {
   return reportOf(pod, { phase, hasSandbox: false, init, main }, round);
 }
 
-function compute(pod: Pod, behavior: Behavior, obstacles: Obstacles | undefined, clock: Clock): Report {
+export function reportOn(pod: Pod, behavior: Behavior, obstacles: Obstacles | undefined, clock: Clock): Report {
   const round = new Round(clock);
   const { init, main } = statusesOf(pod);
   const { initContainers = [], containers } = pod.spec;
@@ -127,41 +127,4 @@ function compute(pod: Pod, behavior: Behavior, obstacles: Obstacles | undefined,
 
   const stopped = init.map((status) => (status.state?.running ? ended(status, COMPLETED, round.timestamp) : status));
   return reportOf(pod, { phase, hasSandbox: false, init: stopped, main }, round);
-}
-
-interface Precedent {
-  pod: Pod;
-  behavior: Behavior;
-  ready: Condition | undefined;
-  report: Report;
-}
-
-/** The latest report on a pod with these container statuses or, before it has any, these containers. */
-const precedents = new WeakMap<object, Precedent>();
-
-function isAlike({ spec, status }: Pod, other: Pod): boolean {
-  return (
-    spec.containers === other.spec.containers &&
-    spec.initContainers === other.spec.initContainers &&
-    spec.restartPolicy === other.spec.restartPolicy &&
-    status.phase === other.status.phase &&
-    status.startTime === other.status.startTime &&
-    status.initContainerStatuses === other.status.initContainerStatuses
-  );
-}
-
-export function reportOn(pod: Pod, behavior: Behavior, obstacles: Obstacles | undefined, clock: Clock): Report {
-  // These have messages or conditions of their own.
-  if (obstacles || pod.spec.readinessGates || isCrashing(behavior)) return compute(pod, behavior, obstacles, clock);
-
-  const key = pod.status.containerStatuses ?? pod.spec.containers;
-  const ready = conditionOf(pod, 'Ready');
-  const known = precedents.get(key);
-  const isSameMoment = known?.report.round.now === clock.now();
-  if (isSameMoment && known.behavior === behavior && known.ready === ready && isAlike(pod, known.pod))
-    return known.report;
-
-  const report = compute(pod, behavior, undefined, clock);
-  precedents.set(key, { pod, behavior, ready, report });
-  return report;
 }
