@@ -2,6 +2,7 @@
 import type * as k8s from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewContent, hasNewSpec } from './common.ts';
+import { validatePolicy, validatePolicyBinding, validateWebhooks } from '../validation/admission.ts';
 
 const ADMISSION = { apiVersion: 'admissionregistration.k8s.io/v1', namespaced: false, categories: ['api-extensions'] };
 
@@ -29,6 +30,7 @@ const mutatingWebhooks: Kind<k8s.MutatingWebhookConfiguration> = {
     for (const webhook of webhooks) webhook.reinvocationPolicy ??= 'Never';
   },
   isNewGeneration: hasNewContent,
+  validate: validateWebhooks,
 };
 
 const validatingWebhooks: Kind<k8s.ValidatingWebhookConfiguration> = {
@@ -37,6 +39,7 @@ const validatingWebhooks: Kind<k8s.ValidatingWebhookConfiguration> = {
   plural: 'validatingwebhookconfigurations',
   defaults: ({ webhooks = [] }) => webhooks.forEach(defaultWebhook),
   isNewGeneration: hasNewContent,
+  validate: validateWebhooks,
 };
 
 const policy: Kind<k8s.ValidatingAdmissionPolicy> = {
@@ -49,6 +52,7 @@ const policy: Kind<k8s.ValidatingAdmissionPolicy> = {
     defaultMatching(spec.matchConstraints);
   },
   isNewGeneration: hasNewSpec,
+  validate: validatePolicy,
 };
 
 const policyBinding: Kind<k8s.ValidatingAdmissionPolicyBinding> = {
@@ -57,6 +61,7 @@ const policyBinding: Kind<k8s.ValidatingAdmissionPolicyBinding> = {
   plural: 'validatingadmissionpolicybindings',
   defaults: ({ spec }) => defaultMatching(spec.matchResources),
   isNewGeneration: hasNewSpec,
+  validate: validatePolicyBinding,
 };
 
 export const admissionKinds: readonly Kind[] = [mutatingWebhooks, policy, policyBinding, validatingWebhooks];

@@ -4,10 +4,23 @@ import type { ControllerRevision, DaemonSet, Deployment, ReplicaSet, StatefulSet
 import { defaultResources, defaultTemplate } from '../defaults/pod-spec.ts';
 import { defaultClaimSpec } from '../defaults/volumes.ts';
 import type { Kind } from '../kind.ts';
-import { hasNewSpec, REPLICAS } from './common.ts';
+import { hasNewSpec, REPLICAS, workloadWarnings } from './common.ts';
+import {
+  validateDaemonSet,
+  validateDeployment,
+  validateReplicaSet,
+  validateStatefulSet,
+} from '../validation/workloads.ts';
+import { checkDnsLabel } from '../../../kube/names.ts';
 
 const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
-const WORKLOAD = { apiVersion: 'apps/v1', namespaced: true, categories: ['all'], status: true };
+const WORKLOAD = {
+  apiVersion: 'apps/v1',
+  namespaced: true,
+  categories: ['all'],
+  status: true,
+  warnings: workloadWarnings,
+};
 
 const deployment: Kind<Deployment> = {
   ...WORKLOAD,
@@ -28,6 +41,7 @@ const deployment: Kind<Deployment> = {
   // Its annotations are copied to its ReplicaSets, so the controller must see a change to them.
   isNewGeneration: (object, old) =>
     hasNewSpec(object, old) || !equal(object.metadata.annotations, old.metadata.annotations),
+  validate: validateDeployment,
 };
 
 const replicaSet: Kind<ReplicaSet> = {
@@ -42,6 +56,7 @@ const replicaSet: Kind<ReplicaSet> = {
   },
   initialStatus: () => ({ replicas: 0 }),
   isNewGeneration: hasNewSpec,
+  validate: validateReplicaSet,
 };
 
 const statefulSet: Kind<StatefulSet> = {
@@ -72,6 +87,8 @@ const statefulSet: Kind<StatefulSet> = {
   },
   initialStatus: () => ({ replicas: 0, availableReplicas: 0 }),
   isNewGeneration: hasNewSpec,
+  validate: validateStatefulSet,
+  validateName: checkDnsLabel,
 };
 
 const daemonSet: Kind<DaemonSet> = {
@@ -100,6 +117,7 @@ const daemonSet: Kind<DaemonSet> = {
     return withMetadata(object, { annotations });
   },
   isNewGeneration: hasNewSpec,
+  validate: validateDaemonSet,
 };
 
 const controllerRevision: Kind<ControllerRevision> = {

@@ -1,6 +1,7 @@
 import { decode, schemaOf } from '../../../kube/schema/index.ts';
 import type { autoscaling, HorizontalPodAutoscaler, KubeObject, Manifest } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
+import { validateAutoscaler } from '../validation/autoscaling.ts';
 
 const V1 = 'autoscaling/v1';
 const V2 = 'autoscaling/v2';
@@ -58,4 +59,5 @@ export const horizontalPodAutoscaler: Kind<HorizontalPodAutoscaler> = {
     spec.behavior.scaleDown = { selectPolicy: 'Max', policies: [doubling], ...scaleDown };
   },
   initialStatus: () => ({ desiredReplicas: 0 }),
+  validate: validateAutoscaler,
 };

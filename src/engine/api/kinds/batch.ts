@@ -2,7 +2,9 @@ import { edit, equal } from '../../../kube/json.ts';
 import type { batch, CronJob, Job } from '../../../kube/types.ts';
 import { defaultTemplate } from '../defaults/pod-spec.ts';
 import type { Kind } from '../kind.ts';
-import { hasNewSpec } from './common.ts';
+import { hasNewSpec, nameWarnings, workloadWarnings } from './common.ts';
+import { validateCronJob, validateJob } from '../validation/jobs.ts';
+import { podWarnings } from '../validation/pod/warnings.ts';
 
 const MAX_INT32 = 2 ** 31 - 1;
 const WORKLOAD = { apiVersion: 'batch/v1', namespaced: true, categories: ['all'], status: true };
@@ -49,6 +51,8 @@ const job: Kind<Job> = {
   },
   prepare: (object, old) => (old || object.spec.manualSelector ? object : edit(object, generateSelector)),
   isNewGeneration: hasNewSpec,
+  validate: validateJob,
+  warnings: workloadWarnings,
 };
 
 const cronJob: Kind<CronJob> = {
@@ -64,6 +68,11 @@ const cronJob: Kind<CronJob> = {
     defaultJobTemplate(spec.jobTemplate.spec);
   },
   isNewGeneration: hasNewSpec,
+  validate: validateCronJob,
+  warnings: (object, old) => [
+    ...(old ? [] : nameWarnings(object)),
+    ...podWarnings('spec.jobTemplate.spec.template.', object.spec.jobTemplate.spec?.template),
+  ],
 };
 
 export const batchKinds: readonly Kind[] = [cronJob, job];

@@ -1,7 +1,9 @@
 // What the definitions of many kinds share.
 import { equal } from '../../../kube/json.ts';
-import type { KubeObject } from '../../../kube/types.ts';
+import { checkDnsLabel } from '../../../kube/names.ts';
+import type { KubeObject, PodTemplate } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
+import { podWarnings } from '../validation/pod/warnings.ts';
 
 export const REPLICAS: Kind['scale'] = { spec: ['spec', 'replicas'], status: ['status', 'replicas'] };
 
@@ -12,4 +14,20 @@ export function hasNewSpec(object: KubeObject, old: KubeObject): boolean {
 /** For kinds that keep their content beside `metadata`, not under `spec`. */
 export function hasNewContent(object: KubeObject, old: KubeObject): boolean {
   return !equal({ ...object, metadata: undefined }, { ...old, metadata: undefined });
+}
+
+export function nameWarnings({ metadata }: KubeObject): string[] {
+  const faults = checkDnsLabel(metadata.name).join(' ');
+  return faults
+    ? [
+        `metadata.name: this is used in Pod names and hostnames, which can result in surprising behavior; a DNS label is recommended: [${faults}]`,
+      ]
+    : [];
+}
+
+type Workload = KubeObject & { spec: { template: PodTemplate } };
+
+export function workloadWarnings(object: Workload, old: Workload | undefined): string[] {
+  if (old && !hasNewSpec(object, old)) return [];
+  return [...(old ? [] : nameWarnings(object)), ...podWarnings('spec.template.', object.spec.template)];
 }

@@ -4,7 +4,14 @@ import { setKey } from '../../../kube/json.ts';
 import type * as k8s from '../../../kube/types.ts';
 import { defaultResourceList, defaultTemplate } from '../defaults/pod-spec.ts';
 import type { Kind } from '../kind.ts';
-import { hasNewContent, hasNewSpec, REPLICAS } from './common.ts';
+import { hasNewContent, hasNewSpec, REPLICAS, workloadWarnings } from './common.ts';
+import { checkDnsLabel, checkPathSegment } from '../../../kube/names.ts';
+import { secretWarnings, validateConfigMap, validateSecret } from '../validation/configuration.ts';
+import { quotaWarnings, validateLimitRange, validateQuota } from '../validation/limits.ts';
+import { validateTemplate } from '../validation/pod/spec.ts';
+import { validateNode, validateNodeStatus } from '../validation/scheduling.ts';
+import { validateEndpoints } from '../validation/service.ts';
+import { validateReplicationController } from '../validation/workloads.ts';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 
@@ -35,6 +42,7 @@ const namespace: Kind<k8s.Namespace> = {
     status: { ...object.status, phase: 'Terminating' },
   }),
   isHeld: ({ spec }) => Boolean(spec.finalizers?.length),
+  validateName: checkDnsLabel,
 };
 
 const node: Kind<k8s.Node> = {
@@ -53,6 +61,8 @@ const node: Kind<k8s.Node> = {
   },
   // A kubelet registers its node with the status already filled in.
   initialStatus: ({ status }) => status,
+  validate: validateNode,
+  validateStatus: validateNodeStatus,
 };
 
 const configMap: Kind<k8s.ConfigMap> = {
@@ -61,6 +71,7 @@ const configMap: Kind<k8s.ConfigMap> = {
   plural: 'configmaps',
   shortNames: ['cm'],
   namespaced: true,
+  validate: validateConfigMap,
 };
 
 const secret: Kind<k8s.Secret> = {
@@ -73,6 +84,8 @@ const secret: Kind<k8s.Secret> = {
     for (const [key, text] of Object.entries(draft.stringData ?? {})) setKey((draft.data ??= {}), key, toBase64(text));
     delete draft.stringData;
   },
+  validate: validateSecret,
+  warnings: secretWarnings,
 };
 
 const serviceAccount: Kind<k8s.ServiceAccount> = {
@@ -93,6 +106,7 @@ const endpoints: Kind<k8s.Endpoints> = {
   defaults({ subsets = [] }) {
     for (const { ports = [] } of subsets) for (const port of ports) port.protocol ??= 'TCP';
   },
+  validate: validateEndpoints,
 };
 
 const limitRange: Kind<k8s.LimitRange> = {
@@ -110,6 +124,7 @@ const limitRange: Kind<k8s.LimitRange> = {
         limit.defaultRequest = { ...limit.min, ...limit.default, ...limit.defaultRequest };
     }
   },
+  validate: validateLimitRange,
 };
 
 const resourceQuota: Kind<k8s.ResourceQuota> = {
@@ -120,6 +135,8 @@ const resourceQuota: Kind<k8s.ResourceQuota> = {
   namespaced: true,
   status: true,
   defaults: ({ spec }) => defaultResourceList(spec.hard),
+  validate: validateQuota,
+  warnings: quotaWarnings,
 };
 
 const podTemplate: Kind<k8s.KubeObject & Pick<k8s.core.IPodTemplate, 'template'>> = {
@@ -129,6 +146,7 @@ const podTemplate: Kind<k8s.KubeObject & Pick<k8s.core.IPodTemplate, 'template'>
   namespaced: true,
   defaults: ({ template }) => defaultTemplate(template),
   isNewGeneration: hasNewContent,
+  validate: ({ template = {} }) => validateTemplate('template', template),
 };
 
 const replicationController: Kind<k8s.ReplicationController> = {
@@ -151,9 +169,18 @@ const replicationController: Kind<k8s.ReplicationController> = {
   },
   initialStatus: () => ({ replicas: 0 }),
   isNewGeneration: hasNewSpec,
+  validate: validateReplicationController,
+  warnings: workloadWarnings,
 };
 
-const event: Kind = { apiVersion: 'v1', kind: 'Event', plural: 'events', shortNames: ['ev'], namespaced: true };
+const event: Kind = {
+  apiVersion: 'v1',
+  kind: 'Event',
+  plural: 'events',
+  shortNames: ['ev'],
+  namespaced: true,
+  validateName: checkPathSegment,
+};
 
 export const coreKinds: readonly Kind[] = [
   configMap,

@@ -2,6 +2,7 @@
 import type { resource, ResourceClaim, ResourceClaimTemplate } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewSpec } from './common.ts';
+import { validateDeviceClaim, validateDeviceClaimTemplate, validateSlice } from '../validation/devices.ts';
 
 const RESOURCE = { apiVersion: 'resource.k8s.io/v1', namespaced: false };
 
@@ -20,6 +21,7 @@ const claim: Kind<ResourceClaim> = {
   namespaced: true,
   status: true,
   defaults: ({ spec }) => defaultClaimSpec(spec),
+  validate: validateDeviceClaim,
 };
 
 const claimTemplate: Kind<ResourceClaimTemplate> = {
@@ -28,11 +30,18 @@ const claimTemplate: Kind<ResourceClaimTemplate> = {
   plural: 'resourceclaimtemplates',
   namespaced: true,
   defaults: ({ spec }) => defaultClaimSpec(spec.spec),
+  validate: validateDeviceClaimTemplate,
 };
 
 export const deviceKinds: readonly Kind[] = [
   { ...RESOURCE, kind: 'DeviceClass', plural: 'deviceclasses', isNewGeneration: hasNewSpec },
   claim,
   claimTemplate,
-  { ...RESOURCE, kind: 'ResourceSlice', plural: 'resourceslices', isNewGeneration: hasNewSpec },
+  {
+    ...RESOURCE,
+    kind: 'ResourceSlice',
+    plural: 'resourceslices',
+    validate: validateSlice,
+    isNewGeneration: hasNewSpec,
+  },
 ];

@@ -2,6 +2,10 @@ import { equal } from '../../../kube/json.ts';
 import type { EndpointSlice, Ingress, KubeObject, networking, NetworkPolicy } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewContent, hasNewSpec } from './common.ts';
+import { checkIp } from '../../../kube/names.ts';
+import { ingressWarnings, validateIngress, validateNetworkPolicy } from '../validation/networking.ts';
+import { validateEndpointSlice } from '../validation/service.ts';
+import { immutable, present } from '../validation/checks.ts';
 
 const NETWORKING = { apiVersion: 'networking.k8s.io/v1', namespaced: false };
 
@@ -14,6 +18,8 @@ const ingress: Kind<Ingress> = {
   status: true,
   initialStatus: () => ({ loadBalancer: {} }),
   isNewGeneration: hasNewSpec,
+  validate: validateIngress,
+  warnings: ingressWarnings,
 };
 
 const ingressClass: Kind<KubeObject & { spec: networking.IIngressClassSpec }> = {
@@ -24,6 +30,10 @@ const ingressClass: Kind<KubeObject & { spec: networking.IIngressClassSpec }> = 
     if (spec.parameters) spec.parameters.scope ??= 'Cluster';
   },
   isNewGeneration: hasNewSpec,
+  validate: ({ spec }, old) =>
+    old
+      ? immutable('spec.controller', spec.controller, old.spec.controller)
+      : present('spec.controller', spec.controller),
 };
 
 const networkPolicy: Kind<NetworkPolicy> = {
@@ -39,6 +49,7 @@ const networkPolicy: Kind<NetworkPolicy> = {
     }
   },
   isNewGeneration: hasNewSpec,
+  validate: validateNetworkPolicy,
 };
 
 export const endpointSlice: Kind<EndpointSlice> = {
@@ -53,12 +64,13 @@ export const endpointSlice: Kind<EndpointSlice> = {
     }
   },
   isNewGeneration: (object, old) => hasNewContent(object, old) || !equal(object.metadata.labels, old.metadata.labels),
+  validate: validateEndpointSlice,
 };
 
 export const networkingKinds: readonly Kind[] = [
   ingressClass,
   ingress,
-  { ...NETWORKING, kind: 'IPAddress', plural: 'ipaddresses', shortNames: ['ip'] },
+  { ...NETWORKING, kind: 'IPAddress', plural: 'ipaddresses', shortNames: ['ip'], validateName: checkIp },
   networkPolicy,
   { ...NETWORKING, kind: 'ServiceCIDR', plural: 'servicecidrs', status: true },
 ];

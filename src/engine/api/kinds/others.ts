@@ -2,6 +2,7 @@
 import type { KubeObject } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewSpec } from './common.ts';
+import { checkPathSegment } from '../../../kube/names.ts';
 
 const FLOW_CONTROL = {
   apiVersion: 'flowcontrol.apiserver.k8s.io/v1',
@@ -14,6 +15,7 @@ const apiService: Kind<KubeObject & { spec: { service?: { port?: number } } }> =
   apiVersion: 'apiregistration.k8s.io/v1',
   kind: 'APIService',
   plural: 'apiservices',
+  validateName: checkPathSegment,
   categories: ['api-extensions'],
   namespaced: false,
   status: true,
@@ -59,6 +61,7 @@ export const otherKinds: readonly Kind[] = [
     kind: 'CertificateSigningRequest',
     plural: 'certificatesigningrequests',
     shortNames: ['csr'],
+    validateName: checkPathSegment,
     namespaced: false,
     status: true,
   },

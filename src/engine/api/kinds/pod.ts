@@ -1,58 +1,11 @@
 import { equal, own } from '../../../kube/json.ts';
-import { allContainers, isFinished, isSidecar } from '../../../kube/pod.ts';
-import { addQuantities, compareQuantities } from '../../../kube/quantity.ts';
-import type { core, Labels, LabelSelector, Pod, PodSpec, Quantity } from '../../../kube/types.ts';
-import { defaultPodSpec, requestLimits } from '../defaults/pod-spec.ts';
+import { isFinished } from '../../../kube/pod.ts';
+import type { core, Labels, LabelSelector, Pod, PodSpec } from '../../../kube/types.ts';
+import { defaultPod, qosClassOf } from '../defaults/pod.ts';
 import type { Kind } from '../kind.ts';
-import { hasNewSpec } from './common.ts';
-
-const COMPUTE_RESOURCES = ['cpu', 'memory'] as const;
-
-/** The most that the containers ask for at any one time, or `undefined` if none asks. */
-export function containerRequest(spec: PodSpec, resource: string): Quantity | undefined {
-  if (!allContainers(spec).some(({ resources }) => own(resources?.requests, resource) !== undefined)) return undefined;
-  let sidecars: Quantity = '0';
-  let peak: Quantity = '0';
-  for (const container of spec.initContainers ?? []) {
-    const total = addQuantities(sidecars, own(container.resources?.requests, resource) ?? '0');
-    if (isSidecar(container)) sidecars = total;
-    if (compareQuantities(total, peak) > 0) peak = total;
-  }
-  const running = spec.containers.reduce<Quantity>(
-    (sum, { resources }) => addQuantities(sum, own(resources?.requests, resource) ?? '0'),
-    sidecars,
-  );
-  return compareQuantities(peak, running) > 0 ? peak : running;
-}
-
-function defaultPod({ spec }: Pod): void {
-  defaultPodSpec(spec);
-  spec.enableServiceLinks ??= true;
-  if ((spec.terminationGracePeriodSeconds ?? 0) < 0) spec.terminationGracePeriodSeconds = 1;
-  for (const { resources, ports } of allContainers(spec)) {
-    requestLimits(resources);
-    if (spec.hostNetwork) for (const port of ports ?? []) port.hostPort ??= port.containerPort;
-  }
-  if (!spec.resources?.limits) return;
-  for (const resource of COMPUTE_RESOURCES) {
-    const request = containerRequest(spec, resource);
-    if (request !== undefined) (spec.resources.requests ??= {})[resource] ??= request;
-  }
-  requestLimits(spec.resources);
-}
-
-export function qosClassOf(spec: PodSpec): 'BestEffort' | 'Burstable' | 'Guaranteed' {
-  const hasOwn = COMPUTE_RESOURCES.some((name) => spec.resources?.requests?.[name] ?? spec.resources?.limits?.[name]);
-  let [asksForSome, isGuaranteed] = [false, true];
-  for (const { resources } of hasOwn ? [spec] : allContainers(spec)) {
-    for (const name of COMPUTE_RESOURCES) {
-      const [request, limit] = [resources?.requests?.[name] ?? '0', resources?.limits?.[name] ?? '0'];
-      if (request !== '0' || limit !== '0') asksForSome = true;
-      if (limit === '0' || (request !== limit && compareQuantities(request, limit) !== 0)) isGuaranteed = false;
-    }
-  }
-  return !asksForSome ? 'BestEffort' : isGuaranteed ? 'Guaranteed' : 'Burstable';
-}
+import { hasNewSpec, nameWarnings } from './common.ts';
+import { validatePod } from '../validation/pod/index.ts';
+import { podWarnings } from '../validation/pod/warnings.ts';
 
 interface KeyedTerm {
   labelSelector?: LabelSelector;
@@ -129,6 +82,8 @@ export const pod: Kind<Pod> = {
   status: true,
   defaults: defaultPod,
   initialStatus: ({ spec }) => ({ phase: 'Pending', qosClass: qosClassOf(spec) }),
+  validate: validatePod,
+  warnings: (object, old) => (old ? [] : [...nameWarnings(object), ...podWarnings('', object)]),
   isNewGeneration: hasNewSpec,
 
   prepare(object, old, { clock, subresource }) {

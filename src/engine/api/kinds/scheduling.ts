@@ -2,6 +2,8 @@
 import type { PodDisruptionBudget, PriorityClass, RuntimeClass } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewSpec } from './common.ts';
+import { checkPathSegment } from '../../../kube/names.ts';
+import { validateBudget, validatePriorityClass, validateRuntimeClass } from '../validation/scheduling.ts';
 
 export const podDisruptionBudget: Kind<PodDisruptionBudget> = {
   apiVersion: 'policy/v1',
@@ -12,6 +14,8 @@ export const podDisruptionBudget: Kind<PodDisruptionBudget> = {
   status: true,
   initialStatus: () => ({ currentHealthy: 0, desiredHealthy: 0, disruptionsAllowed: 0, expectedPods: 0 }),
   isNewGeneration: hasNewSpec,
+  validate: validateBudget,
+  validateName: checkPathSegment,
 };
 
 export const priorityClass: Kind<PriorityClass> = {
@@ -24,6 +28,7 @@ export const priorityClass: Kind<PriorityClass> = {
     draft.preemptionPolicy ??= 'PreemptLowerPriority';
   },
   isNewGeneration: () => false,
+  validate: validatePriorityClass,
 };
 
 export const runtimeClass: Kind<RuntimeClass> = {
@@ -31,4 +36,5 @@ export const runtimeClass: Kind<RuntimeClass> = {
   kind: 'RuntimeClass',
   plural: 'runtimeclasses',
   namespaced: false,
+  validate: validateRuntimeClass,
 };

@@ -1,6 +1,6 @@
 import { type FieldError, invalid } from '../../../kube/field-errors.ts';
 import { edit, equal } from '../../../kube/json.ts';
-import { ipFamilyOf } from '../../../kube/names.ts';
+import { checkDns1035Label } from '../../../kube/names.ts';
 import type { core, Service } from '../../../kube/types.ts';
 import type { Context } from '../api.ts';
 import { type ApiError, invalidObject } from '../errors.ts';
@@ -14,13 +14,16 @@ import {
   NODE_PORTS,
   nodePortsOf,
 } from './service-addresses.ts';
+import {
+  hasNodePorts,
+  isExternal,
+  needsHealthCheck,
+  serviceWarnings,
+  validateAddresses,
+  validateService,
+} from '../validation/service.ts';
 
 type Spec = core.IServiceSpec;
-
-const hasNodePorts = ({ type }: Spec): boolean => type === 'NodePort' || type === 'LoadBalancer';
-const isExternal = (spec: Spec): boolean => hasNodePorts(spec) || (spec.type === 'ClusterIP' && !!spec.externalIPs);
-const needsHealthCheck = (spec: Spec): boolean =>
-  spec.type === 'LoadBalancer' && spec.externalTrafficPolicy === 'Local';
 
 function defaultService({ spec }: Service): void {
   spec.type ??= 'ClusterIP';
@@ -76,8 +79,8 @@ function dropObsolete(spec: Spec, old: Spec): void {
   if (isExternal(old) && !isExternal(spec)) drop('externalTrafficPolicy');
 }
 
-function refusal({ metadata }: Service, cause: FieldError): ApiError {
-  return invalidObject(service, metadata.name, [cause]);
+function refusal({ metadata }: Service, ...causes: FieldError[]): ApiError {
+  return invalidObject(service, metadata.name, causes);
 }
 
 /** The cluster has one address family, IPv4. */
@@ -103,11 +106,11 @@ function assignAddress(draft: Service, old: Service | undefined, context: Contex
   const { spec } = draft;
   const { clusterIP } = spec;
   if (!clusterIP) {
-    if (!spec.clusterIPs) spec.clusterIPs = [(spec.clusterIP = allocateAddress(context, draft))];
+    spec.clusterIPs = [(spec.clusterIP = allocateAddress(context, draft))];
     return;
   }
-  // Validation has the words for an address that is malformed or changed.
-  if (old?.spec.clusterIP || !ipFamilyOf(clusterIP)) return;
+  // Validation has the words for an address that has changed.
+  if (old?.spec.clusterIP || clusterIP === 'None') return;
   const refuse = (cause: string) =>
     refusal(draft, invalid('spec.clusterIPs', spec.clusterIPs, `failed to allocate IP ${clusterIP}: ${cause}`));
   if (!isInServiceRange(clusterIP)) throw refuse('the provided network does not match the current range');
@@ -164,8 +167,13 @@ export const service: Kind<Service> = {
         if (draft.spec.type !== 'LoadBalancer') draft.status.loadBalancer = {};
       }
       if (draft.spec.type === 'ExternalName') return;
+      const faults = [...validateAddresses(draft.spec, old?.spec)];
+      if (faults.length > 0) throw refusal(draft, ...faults);
       assignFamilies(draft);
       assignAddress(draft, old, context);
       if (hasNodePorts(draft.spec)) assignNodePorts(draft, old, context);
     }),
+  validate: validateService,
+  validateName: checkDns1035Label,
+  warnings: serviceWarnings,
 };

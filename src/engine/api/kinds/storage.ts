@@ -3,6 +3,9 @@ import type * as k8s from '../../../kube/types.ts';
 import { defaultResourceList, defaultResources } from '../defaults/pod-spec.ts';
 import { defaultClaimSpec, defaultVolumeSource } from '../defaults/volumes.ts';
 import type { Kind } from '../kind.ts';
+import { validateClaim } from '../validation/claims.ts';
+import { fractionalBytes } from '../validation/pod/warnings.ts';
+import { validateDriver, validateStorageClass, validateVolume, volumeWarnings } from '../validation/storage.ts';
 
 const STORAGE = { apiVersion: 'storage.k8s.io/v1', namespaced: false };
 
@@ -22,6 +25,8 @@ const persistentVolume: Kind<k8s.PersistentVolume> = {
   initialStatus: () => ({ phase: 'Pending' }),
   prepare: (object, old, { clock }) =>
     old ? object : { ...object, status: { ...object.status, lastPhaseTransitionTime: clock.timestamp() } },
+  validate: validateVolume,
+  warnings: volumeWarnings,
 };
 
 const persistentVolumeClaim: Kind<k8s.PersistentVolumeClaim> = {
@@ -39,6 +44,8 @@ const persistentVolumeClaim: Kind<k8s.PersistentVolumeClaim> = {
     if (spec.dataSourceRef && !spec.dataSourceRef.namespace) spec.dataSource ??= spec.dataSourceRef;
   },
   initialStatus: () => ({ phase: 'Pending' }),
+  validate: validateClaim,
+  warnings: ({ spec }) => fractionalBytes('spec.resources.requests[storage]', spec.resources?.requests?.storage),
 };
 
 const storageClass: Kind<k8s.StorageClass> = {
@@ -50,6 +57,7 @@ const storageClass: Kind<k8s.StorageClass> = {
     draft.reclaimPolicy ??= 'Delete';
     draft.volumeBindingMode ??= 'Immediate';
   },
+  validate: validateStorageClass,
 };
 
 const csiDriver: Kind<k8s.CSIDriver> = {
@@ -65,6 +73,7 @@ const csiDriver: Kind<k8s.CSIDriver> = {
     spec.requiresRepublish ??= false;
     spec.seLinuxMount ??= false;
   },
+  validate: validateDriver,
 };
 
 export const volumeKinds: readonly Kind[] = [persistentVolumeClaim, persistentVolume];

@@ -84,7 +84,7 @@ export function eachOf<T>(
 }
 
 /** Which of `keys` an object has, in the order of `keys`. */
-export function keysSet<T extends object>(object: T, keys: readonly (keyof T & string)[]): (keyof T & string)[] {
+export function keysSet<T extends object, K extends keyof T>(object: T, keys: readonly K[]): K[] {
   return keys.filter((key) => object[key] !== undefined);
 }
 

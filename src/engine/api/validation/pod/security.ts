@@ -1,0 +1,70 @@
+// The security contexts of a pod and of its containers.
+import { duplicate, forbidden, invalid, required } from '../../../../kube/field-errors.ts';
+import type { core, PodSpec } from '../../../../kube/types.ts';
+import { eachOf, type Faults, inRange, itemsOf, oneOf, relativePath } from '../checks.ts';
+
+const PROFILE_TYPES = ['Localhost', 'RuntimeDefault', 'Unconfined'];
+const SYSCTL = '^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$';
+
+const userId = (path: string, id: number | undefined): Faults => inRange(path, id, 0, 2 ** 31 - 1);
+
+function* validateProfile(path: string, what: string, profile: core.ISeccompProfile | undefined): Faults {
+  if (!profile) return;
+  const { type, localhostProfile } = profile;
+  const at = `${path}.localhostProfile`;
+  if (type) yield* oneOf(`${path}.type`, type, PROFILE_TYPES);
+  else yield required(`${path}.type`, `type is required when ${what === 'seccomp' ? what : 'appArmor'}Profile is set`);
+  if (type !== 'Localhost') {
+    const value = what === 'seccomp' ? { Type: type, LocalhostProfile: localhostProfile } : localhostProfile;
+    if (localhostProfile !== undefined) yield invalid(at, value, `can only be set when ${what} type is Localhost`);
+  } else if (localhostProfile === undefined) yield required(at, `must be set when ${what} type is Localhost`);
+  else if (what === 'seccomp') yield* relativePath(at, localhostProfile);
+}
+
+export function* validateContainerSecurity(path: string, context: core.ISecurityContext, asGo: unknown): Faults {
+  yield* userId(`${path}.runAsUser`, context.runAsUser);
+  yield* userId(`${path}.runAsGroup`, context.runAsGroup);
+  yield* oneOf(`${path}.procMount`, context.procMount, ['Default', 'Unmasked']);
+  yield* validateProfile(`${path}.seccompProfile`, 'seccomp', context.seccompProfile);
+  if (context.allowPrivilegeEscalation === false) {
+    const conflict = 'cannot set `allowPrivilegeEscalation` to false and';
+    if (context.privileged) yield invalid(path, asGo, `${conflict} \`privileged\` to true`);
+    if (context.capabilities?.add?.includes('CAP_SYS_ADMIN'))
+      yield invalid(path, asGo, `${conflict} \`capabilities.Add\` CAP_SYS_ADMIN`);
+  }
+  yield* validateProfile(`${path}.appArmorProfile`, 'AppArmor', context.appArmorProfile);
+}
+
+export function* validatePodSecurity(path: string, { securityContext: context = {}, ...spec }: PodSpec): Faults {
+  for (const key of ['fsGroup', 'runAsUser', 'runAsGroup'] as const) yield* userId(`${path}.${key}`, context[key]);
+  yield* eachOf(`${path}.supplementalGroups`, context.supplementalGroups, userId);
+  if (spec.shareProcessNamespace && spec.hostPID) {
+    yield invalid(`${path}.shareProcessNamespace`, true, 'ShareProcessNamespace and HostPID cannot both be enabled');
+  }
+  const seen = new Set<string>();
+  for (const [at, { name }] of itemsOf(`${path}.sysctls`, context.sysctls)) {
+    if (!name) yield required(`${at}.name`);
+    else if (!new RegExp(SYSCTL).test(name))
+      yield invalid(`${at}.name`, name, `must have at most 253 characters and match regex ${SYSCTL}`);
+    else if (seen.has(name)) yield duplicate(`${at}.name`, name);
+    else if (spec.hostNetwork && /^net[./]/.test(name))
+      yield invalid(`${at}.name`, name, "may not be specified when 'hostNetwork' is true");
+    seen.add(name);
+  }
+  yield* oneOf(`${path}.fsGroupChangePolicy`, context.fsGroupChangePolicy, ['Always', 'OnRootMismatch']);
+  yield* validateProfile(`${path}.seccompProfile`, 'seccomp', context.seccompProfile);
+  yield* validateProfile(`${path}.appArmorProfile`, 'AppArmor', context.appArmorProfile);
+  yield* oneOf(`${path}.supplementalGroupsPolicy`, context.supplementalGroupsPolicy, ['Merge', 'Strict']);
+}
+
+/** A pod with a user namespace of its own cannot share the host's other namespaces. */
+export function* validateHostUsers(path: string, spec: PodSpec): Faults {
+  if (spec.hostUsers !== false) return;
+  for (const [key, field] of [
+    ['hostNetwork', 'hostNetwork'],
+    ['hostPID', 'HostPID'],
+    ['hostIPC', 'HostIPC'],
+  ] as const) {
+    if (spec[key]) yield forbidden(`${path}.${field}`, 'when `hostUsers` is false');
+  }
+}
