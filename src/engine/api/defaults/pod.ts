@@ -1,27 +1,16 @@
 // What the server fills in for a pod, but not for a template.
 import { own } from '../../../kube/json.ts';
-import { allContainers, isSidecar } from '../../../kube/pod.ts';
-import { addQuantities, compareQuantities } from '../../../kube/quantity.ts';
+import { allContainers } from '../../../kube/pod.ts';
+import { compareQuantities } from '../../../kube/quantity.ts';
+import { podRequests } from '../../../kube/requests.ts';
 import type { Pod, PodSpec, Quantity } from '../../../kube/types.ts';
 import { defaultPodSpec, requestLimits } from './pod-spec.ts';
 
 const COMPUTE_RESOURCES = ['cpu', 'memory'] as const;
 
 /** The most that the containers ask for at any one time, or `undefined` if none asks. */
-export function containerRequest(spec: PodSpec, resource: string): Quantity | undefined {
-  if (!allContainers(spec).some(({ resources }) => own(resources?.requests, resource) !== undefined)) return undefined;
-  let sidecars: Quantity = '0';
-  let peak: Quantity = '0';
-  for (const container of spec.initContainers ?? []) {
-    const total = addQuantities(sidecars, own(container.resources?.requests, resource) ?? '0');
-    if (isSidecar(container)) sidecars = total;
-    if (compareQuantities(total, peak) > 0) peak = total;
-  }
-  const running = spec.containers.reduce<Quantity>(
-    (sum, { resources }) => addQuantities(sum, own(resources?.requests, resource) ?? '0'),
-    sidecars,
-  );
-  return compareQuantities(peak, running) > 0 ? peak : running;
+export function containerRequest({ containers, initContainers }: PodSpec, resource: string): Quantity | undefined {
+  return own(podRequests({ containers, initContainers }), resource);
 }
 
 export function defaultPod({ spec }: Pod): void {

@@ -1,0 +1,117 @@
+// The one list of what is stored here but has no effect. The app, `kubarium run` and the manual all report from it.
+import { getPath, isRecord, own } from '../kube/json.ts';
+import { allContainers } from '../kube/pod.ts';
+import { hasZoneRules } from '../kube/time-zones.ts';
+import type { Container, CronJob, KubeObject, PodSpec, Service } from '../kube/types.ts';
+import type { Reader } from './api/api.ts';
+import { qualified } from './api/errors.ts';
+
+export interface Gap {
+  /** The kinds or the field, as the manual's table names them. */
+  subject: string;
+  sentence: string;
+}
+
+interface KindGap extends Gap {
+  kinds: readonly string[];
+  /** Narrows it to some of those kinds' objects. */
+  appliesTo?(object: KubeObject): boolean;
+}
+
+interface PodGap extends Gap {
+  appliesTo(spec: PodSpec): boolean;
+}
+
+const ofKinds = (kinds: readonly string[], sentence: string): KindGap => ({
+  subject: kinds.join(', '),
+  kinds,
+  sentence,
+});
+const inContainers = (test: (container: Container) => unknown) => (spec: PodSpec) => allContainers(spec).some(test);
+
+const KIND_GAPS: readonly KindGap[] = [
+  ofKinds(['HorizontalPodAutoscaler'], 'There are no metrics, so an autoscaler never changes a replica count.'),
+  ofKinds(['Ingress', 'IngressClass'], 'No traffic flows, so an Ingress routes nothing and gets no address.'),
+  ofKinds(['NetworkPolicy'], 'No traffic flows, so a NetworkPolicy blocks nothing.'),
+  ofKinds(
+    ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'],
+    'A webhook is skipped, unless a plug-in stands in for its server.',
+  ),
+  ofKinds(['APIService'], 'The API that an APIService registers is not served.'),
+  ofKinds(['CertificateSigningRequest'], 'Nothing approves or signs a certificate request.'),
+  ofKinds(['FlowSchema', 'PriorityLevelConfiguration'], 'Requests are never queued or throttled.'),
+  ofKinds(['ServiceCIDR', 'IPAddress'], 'Cluster IPs always come from 10.96.0.0/16.'),
+  ofKinds(['VolumeAttributesClass'], 'A VolumeAttributesClass changes no volume.'),
+  ofKinds(['Event.events.k8s.io'], 'An events.k8s.io Event is kept apart from the core Events.'),
+  {
+    subject: 'Service of type `LoadBalancer`',
+    kinds: ['Service'],
+    appliesTo: (object) => (object as Service).spec.type === 'LoadBalancer',
+    sentence: 'No cloud provides a load balancer, so the external address stays pending.',
+  },
+  {
+    subject: 'CronJob `timeZone`, outside the built-in table',
+    kinds: ['CronJob'],
+    appliesTo: (object) => !hasZoneRules((object as CronJob).spec.timeZone ?? 'UTC'),
+    sentence: "This time zone's rules are not built in, so the schedule runs on UTC.",
+  },
+  {
+    subject: 'CustomResourceDefinition `conversion.webhook`',
+    kinds: ['CustomResourceDefinition'],
+    appliesTo: (object) => getPath(object, ['spec', 'conversion', 'strategy']) === 'Webhook',
+    sentence: 'A conversion webhook is not called, so versions differ only in their apiVersion.',
+  },
+  {
+    subject: 'Secret of type `kubernetes.io/service-account-token`',
+    kinds: ['Secret'],
+    appliesTo: (object) => getPath(object, ['type']) === 'kubernetes.io/service-account-token',
+    sentence: 'No token is issued into a service account token Secret.',
+  },
+];
+
+const POD_GAPS: readonly PodGap[] = [
+  {
+    subject: 'Probes',
+    appliesTo: inContainers(
+      (container) => container.livenessProbe ?? container.readinessProbe ?? container.startupProbe,
+    ),
+    sentence: 'Probes are not run. Only their delays count, and the kubarium/behavior annotation decides the outcome.',
+  },
+  {
+    subject: 'Container `lifecycle`',
+    appliesTo: inContainers(
+      ({ lifecycle }) => lifecycle?.postStart ?? (lifecycle?.preStop && !lifecycle.preStop.sleep),
+    ),
+    sentence: 'Lifecycle hooks are not run.',
+  },
+];
+
+const UNMANAGED: Gap = {
+  subject: 'Kinds that a CustomResourceDefinition defines',
+  sentence: 'No controller runs for this custom kind, so its objects are only checked and stored.',
+};
+
+export const GAPS: readonly Gap[] = [...KIND_GAPS, UNMANAGED, ...POD_GAPS];
+
+const POD_SPEC_PATHS: Record<string, readonly string[]> = {
+  Pod: ['spec'],
+  CronJob: ['spec', 'jobTemplate', 'spec', 'template', 'spec'],
+};
+
+function podSpecOf(object: KubeObject): PodSpec | undefined {
+  const spec = getPath(object, own(POD_SPEC_PATHS, object.kind) ?? ['spec', 'template', 'spec']);
+  return isRecord(spec) && Array.isArray(spec.containers) ? (spec as unknown as PodSpec) : undefined;
+}
+
+/** A plain sentence for each part of a stored object that has no effect here. */
+export function notSimulated(object: KubeObject, api: Reader): string[] {
+  const kind = api.kinds.find(object.apiVersion, object.kind);
+  if (!kind) return [];
+  // A kind that a plug-in brought has its controller, and goes by its plain name.
+  if (kind.custom) return kind.id === qualified(kind.kind, kind.apiVersion) ? [UNMANAGED.sentence] : [];
+  const spec = podSpecOf(object);
+  return [
+    ...KIND_GAPS.filter((gap) => gap.kinds.includes(kind.id) && (gap.appliesTo?.(object) ?? true)),
+    ...POD_GAPS.filter((gap) => spec && gap.appliesTo(spec)),
+  ].map(({ sentence }) => sentence);
+}
