@@ -1,6 +1,6 @@
 import { own } from '../../kube/json.ts';
 import { versionOf } from '../../kube/meta.ts';
-import { CUSTOM_KIND, decode, schemaOf } from '../../kube/schema/index.ts';
+import { CUSTOM_KIND, decode, DecodeError, schemaOf } from '../../kube/schema/index.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
 import type { WriteOptions } from './api.ts';
 import { ApiError, badRequest, messageOf } from './errors.ts';
@@ -15,8 +15,10 @@ function decodeAs(kind: Kind, input: Manifest, unknownFields: string[]): KubeObj
 export class UndecodableError extends ApiError {
   readonly fault: string;
 
-  constructor(kind: string, apiVersion: string, fault: string) {
-    super('BadRequest', 400, `${kind} in version "${versionOf(apiVersion)}" cannot be handled as a ${kind}: ${fault}`);
+  constructor(kind: string, apiVersion: string, fault: string, field?: string) {
+    super('BadRequest', 400, `${kind} in version "${versionOf(apiVersion)}" cannot be handled as a ${kind}: ${fault}`, {
+      field,
+    });
     this.fault = fault;
   }
 }
@@ -31,12 +33,19 @@ export function receive(kind: Kind, input: Manifest, { fieldValidation, warnings
   try {
     draft = decodeAs(kind, input, unknownFields);
   } catch (error) {
-    throw error instanceof ApiError ? error : new UndecodableError(kind.kind, apiVersion, messageOf(error));
+    if (error instanceof ApiError) throw error;
+    const field = error instanceof DecodeError ? error.path : undefined;
+    throw new UndecodableError(kind.kind, apiVersion, messageOf(error), field);
   }
   if (unknownFields.length > 0) {
     const faults = unknownFields.sort().map((path) => `unknown field "${path}"`);
     if (fieldValidation === 'Strict') {
-      throw new UndecodableError(kind.kind, apiVersion, `strict decoding error: ${faults.join(', ')}`);
+      throw new UndecodableError(
+        kind.kind,
+        apiVersion,
+        `strict decoding error: ${faults.join(', ')}`,
+        unknownFields[0],
+      );
     }
     if (fieldValidation === 'Warn') warnings?.push(...faults);
   }

@@ -13,6 +13,8 @@ export interface ErrorDetails {
   kind?: string;
   name?: string;
   causes?: readonly FieldError[];
+  /** The path of the field that could not be read. */
+  field?: string;
 }
 
 export class ApiError extends Error {

@@ -96,6 +96,7 @@ export function patch(caller: Caller, id: KindId, key: string, change: Patch, op
   } catch (error) {
     if (!(error instanceof UndecodableError)) throw error;
     const cause = invalid('patch', goJson(result), error.fault);
-    throw invalidObject({ apiVersion: '', kind: '' }, '', [cause]);
+    const { reason, code, message, details } = invalidObject({ apiVersion: '', kind: '' }, '', [cause]);
+    throw new ApiError(reason, code, message, { ...details, field: error.details.field });
   }
 }
