@@ -18,6 +18,10 @@ export interface Command {
   takes?: 'objects' | 'nodes';
   /** The field manager of its writes. `kubectl-` and the name of the top command by default. */
   manager?: string;
+  /** Flags that it always runs with. */
+  implies?: Readonly<Record<string, string>>;
+  /** Why it cannot work here. */
+  unavailable?: string;
   /** A command that waits is a generator. */
   run?: ((call: Call) => void) | ((call: Call) => Task<void>);
 }

@@ -28,12 +28,16 @@ function* prepare(call: Call): Task<void> {
   if (flags.has('record')) call.note('Flag --record has been deprecated, --record will be removed in the future');
   if (flags.has('kustomize') && flags.has('filename')) throw new KubectlError('only one of -f or -k can be specified');
   if (flags.has('kustomize')) call.kustomized = yield* renderKustomization(call, flags.text('kustomize'));
+  const { format, template } = outputOf(call);
+  if (format === 'go-template')
+    call.goTemplate = (yield* awaited(import('./print/go-template.ts'))).goTemplateFormat(template);
 }
 
 function* execute(argv: readonly string[], engine: Engine, io: Io, errors: unknown[]): Task<void> {
   const asksForHelp = argv[0] === 'help';
   const found = route(asksForHelp ? argv.slice(1) : argv);
   const { command, names } = found;
+  if (command.unavailable) throw new KubectlError(command.unavailable);
   const stray = found.words.at(0);
   if (!command.run && stray !== undefined && !stray.startsWith('-'))
     throw new KubectlError(unknownCommand(found, stray));
@@ -41,6 +45,7 @@ function* execute(argv: readonly string[], engine: Engine, io: Io, errors: unkno
   if (!command.run && parsed.args.length > 0) throw new KubectlError(unknownCommand(found, parsed.args[0]));
   if (asksForHelp || parsed.flags.bool('help') || !command.run) return io.out(helpFor(found));
 
+  for (const [name, value] of Object.entries(command.implies ?? {})) parsed.flags.add(name, [value]);
   const manager = command.manager ?? `kubectl-${names[1]}`;
   const call = new Call(
     { ...parsed, argv, path: names.join(' '), manager, validates: 'validate' in found.flags },
@@ -72,4 +77,17 @@ export function* kubectl(argv: readonly string[], engine: Engine, io: Io): Task<
   }
   if (errors.length > 0) io.err(formatErrors(errors));
   return exitCode ?? Number(errors.length > 0);
+}
+
+/** Whether a command is sure to change nothing and to take no time. */
+export function isReadOnlyCommand(argv: readonly string[]): boolean {
+  const found = route(argv);
+  try {
+    const { flags } = parse(found);
+    const lasts = ['watch', 'watch-only', 'kustomize'].some((name) => flags.has(name));
+    return !found.command.run || flags.bool('help') || (found.command.readOnly === true && !lasts);
+  } catch {
+    // It ends at its usage error.
+    return true;
+  }
 }

@@ -1,5 +1,6 @@
 import type { KubeObject, Manifest } from '../kube/types.ts';
 import type { Files } from '../render/files.ts';
+import type { Renderers } from '../render/renderers.ts';
 
 /** What a kubeconfig would hold. Its owner keeps it from one command to the next. */
 export interface Settings {
@@ -12,7 +13,7 @@ export interface Io {
   files?: Files;
   /** Changed by `kubectl config set-context`. */
   settings?: Settings;
-  renderers?: { kustomize(files: Files, dir: string): Promise<readonly Manifest[]> };
+  renderers?: Renderers;
   out(text: string): void;
   err(text: string): void;
   /** Opens an editor. Answers the saved text, or nothing where the editor stays open and saves by itself. */

@@ -1,24 +1,39 @@
 // The command table. A new command is one file, and one entry here.
 import type { Command } from '../command.ts';
+import { apiResources, apiVersions, config, kustomize, UNAVAILABLE, version } from './about.ts';
 import { apply } from './apply.ts';
+import { auth } from './auth.ts';
 import { cordon, uncordon } from './cordon.ts';
 import { create } from './create/index.ts';
 import { remove } from './delete.ts';
+import { describe } from './describe.ts';
+import { diff } from './diff.ts';
+import { drain } from './drain.ts';
+import { edit } from './edit.ts';
+import { events } from './events.ts';
+import { autoscale, expose } from './expose.ts';
 import { get } from './get.ts';
 import { annotate, label } from './label.ts';
 import { patch } from './patch.ts';
+import { replace } from './replace.ts';
+import { rollout } from './rollout/index.ts';
 import { run } from './run.ts';
 import { scale } from './scale.ts';
+import { set } from './set.ts';
 import { taint } from './taint.ts';
+import { top } from './top.ts';
+import { wait } from './wait.ts';
 
 export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = {
-  Looking: [get],
-  Changing: [apply, create, run, patch, label, annotate, scale, remove],
-  Nodes: [cordon, uncordon, taint],
+  Looking: [get, describe, events, top, wait],
+  Making: [apply, create, run, expose, autoscale, diff, kustomize],
+  Changing: [edit, patch, replace, set, label, annotate, scale, rollout, remove],
+  Nodes: [cordon, uncordon, drain, taint],
+  'The cluster': [apiResources, apiVersions, version, auth, config],
 };
 
 export const ROOT: Command = {
   name: 'kubectl',
   summary: 'kubectl controls the Kubernetes cluster manager',
-  subcommands: Object.values(COMMAND_GROUPS).flat(),
+  subcommands: [...Object.values(COMMAND_GROUPS).flat(), ...UNAVAILABLE],
 };

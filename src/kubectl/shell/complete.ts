@@ -1,0 +1,68 @@
+// What Tab offers.
+import type { Reader } from '../../engine/api/api.ts';
+import { own } from '../../kube/json.ts';
+import type { Files } from '../../render/files.ts';
+import { findResource, servedKinds } from '../discovery.ts';
+import type { Flag } from '../flags.ts';
+import { flagAwaitingValue, route } from '../route.ts';
+import { PROGRAMS } from './programs.ts';
+
+export const MAX_CANDIDATES = 200;
+
+export interface Completion {
+  /** Each candidate replaces the line from here on. */
+  from: number;
+  candidates: string[];
+}
+
+interface Surroundings {
+  namespace?: string;
+  files?: Files;
+}
+
+function namesOf(api: Reader, type: string, namespace: string): string[] {
+  const kind = findResource(api.kinds, type)?.kind;
+  return kind ? api.list(kind.id, kind.namespaced ? namespace : undefined).map(({ metadata }) => metadata.name) : [];
+}
+
+function valuesOf(flag: Flag | undefined, api: Reader, { files = {} }: Surroundings): readonly string[] {
+  if (flag?.short === 'n') return namesOf(api, 'namespaces', '');
+  return flag?.short === 'f' ? Object.keys(files) : (flag?.choices ?? []);
+}
+
+function forKubectl(before: string[], typed: string, api: Reader, around: Surroundings): readonly string[] {
+  const { command, words, flags } = route(before);
+  const awaiting = flagAwaitingValue(before.at(-1) ?? '', flags);
+  if (awaiting) return valuesOf(awaiting, api, around);
+  const name = /^--([\w-]+)=/.exec(typed)?.[1];
+  if (name) return valuesOf(own(flags, name), api, around).map((value) => `--${name}=${value}`);
+  if (typed.startsWith('-')) return Object.keys(flags).map((key) => `--${key}`);
+
+  const args = words.filter((word, at) => !word.startsWith('-') && !flagAwaitingValue(words[at - 1] ?? '', flags));
+  const namespace = /(?:^| )(?:-n|--namespace)[ =]?(\S+)/.exec(words.join(' '))?.[1] ?? around.namespace ?? 'default';
+  if (!command.takes) return args.length > 0 ? [] : (command.subcommands?.map((inner) => inner.name) ?? []);
+  if (command.takes === 'nodes') return namesOf(api, 'nodes', '');
+  const [type] = typed.split('/');
+  if (typed.includes('/')) return namesOf(api, type, namespace).map((found) => `${type}/${found}`);
+  if (args.length > 0) return namesOf(api, args[0], namespace).filter((found) => !args.includes(found, 1));
+  const earlier = typed.slice(0, typed.lastIndexOf(',') + 1);
+  return servedKinds(api.kinds).map(({ plural }) => earlier + plural);
+}
+
+/** The ways to finish the last word of a line. */
+export function complete(line: string, api: Reader, around: Surroundings = {}): Completion {
+  const words =
+    line
+      .replaceAll('\\\n', ' ')
+      .split(/[|;&\n]/)
+      .at(-1)
+      ?.trimStart()
+      .split(/\s+/) ?? [];
+  const typed = words.pop() ?? '';
+  const [program, ...before] = words;
+  let all: readonly string[] = Object.keys(around.files ?? {});
+  if (words.length === 0) all = Object.keys(PROGRAMS).filter((name) => PROGRAMS[name].summary);
+  else if (program === 'kubectl' || program === 'k') all = forKubectl(before, typed, api, around);
+  const candidates = [...new Set(all.filter((candidate) => candidate.startsWith(typed)))].sort();
+  return { from: line.length - typed.length, candidates: candidates.slice(0, MAX_CANDIDATES) };
+}
