@@ -40,7 +40,8 @@ function scoreAll(plan: Plan, nodes: readonly NodeInfo[]): ScoredNode[] {
 
 /** The chance in a pod's placement: the same for the same seed and key, whatever else happens. */
 export function luckOf(key: string, { chance }: Context): number {
-  return chance.of(key);
+  // Thirty bits stay a small integer in every JavaScript engine, which keeps the search in integer arithmetic.
+  return chance.of(key) >>> 2;
 }
 
 export function assess(pod: Pod, profile: Profile, context: Context): Assessment {

@@ -9,7 +9,7 @@ import type { Hint, Hints, SchedulerPlugin } from './plugin.ts';
 import type { Entry } from './queue.ts';
 
 /** One of the named hints, or a kind. */
-export type Topic = Exclude<keyof Hints, 'kinds'> | (string & {});
+export type Topic = Exclude<keyof Hints, 'kinds' | 'object'> | (string & {});
 
 const always = (): boolean => true;
 export const ANY_CHANGE: Hints = { podPlaced: always, podRemoved: always, podChanged: always, node: always };
@@ -45,9 +45,9 @@ interface Bay {
 function hintsByTopic(plugins: readonly SchedulerPlugin[]): Map<Topic, Hint[]> {
   const byTopic = new Map<Topic, Hint[]>([['promiseEnded', [always]]]);
   const add = (topic: Topic, hint: Hint): unknown => byTopic.set(topic, [...(byTopic.get(topic) ?? []), hint]);
-  for (const { hints: { kinds = [], ...named } = ANY_CHANGE } of plugins) {
+  for (const { hints: { kinds = [], object = always, ...named } = ANY_CHANGE } of plugins) {
     for (const [topic, hint] of Object.entries(named)) add(topic, hint as Hint);
-    for (const kind of kinds) add(kind, always);
+    for (const kind of kinds) add(kind, object);
   }
   return byTopic;
 }

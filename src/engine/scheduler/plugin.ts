@@ -3,6 +3,7 @@ import type { KindId, KubeObject, Node, Pod } from '../../kube/types.ts';
 import type { Api, Reader, Tools } from '../api/api.ts';
 import type { Change } from '../runtime/trace.ts';
 import type { Cache } from './cache/cache.ts';
+import type { Topology } from './cache/layout.ts';
 import type { NodeInfo } from './cache/node-info.ts';
 import type { PluginArgs } from './config/types.ts';
 import type { Facts } from './facts.ts';
@@ -48,8 +49,11 @@ export interface Remedy {
 
 export interface Filter {
   readonly test: NodeTest;
-  /** The test reads counts that pods on other nodes change, so its answers are never kept. */
-  readonly live?: boolean;
+  /**
+   * The test reads counts that pods on other nodes change, so its answers are not kept for the next pod. Given a
+   * topology, one answer does for all nodes of a domain.
+   */
+  readonly live?: boolean | Topology;
   /** The names of the only nodes that are worth testing. */
   readonly only?: ReadonlySet<string>;
   /** Claims what the pod needs on the chosen node. The binding waits for the answer, if there is one. */
@@ -79,8 +83,9 @@ export interface Hints {
   podChanged?: Hint<Pod>;
   /** It came or went, or its labels, taints or allocatable resources changed. */
   node?: Hint<Node>;
-  /** Kinds of which any change could. */
+  /** Other kinds whose changes could, and a way to tell which of those changes. */
   kinds?: readonly KindId[];
+  object?: Hint;
 }
 
 /**

@@ -1,6 +1,8 @@
 // Finding a pod's node. This is the hot loop: it allocates nothing per node, and keeps each answer until its node changes.
 import { scramble } from '../../kube/hash.ts';
 import type { Pod } from '../../kube/types.ts';
+import { NO_DOMAIN, type Topology } from './cache/layout.ts';
+import type { NodeInfo } from './cache/node-info.ts';
 import type { BindingFacts } from './facts.ts';
 import type { Plan } from './plan.ts';
 import type { NodeScore, NodeTest, Ranking } from './plugin.ts';
@@ -8,6 +10,7 @@ import type { NodeScore, NodeTest, Ranking } from './plugin.ts';
 const MIN_SAMPLE = 100;
 const MIN_PERCENTAGE = 5;
 const REFUSED = -1;
+const [UNTESTED, OPEN, CLOSED] = [0, 1, 2];
 
 /** How many feasible nodes are enough to choose from. */
 export function sampleSize(nodes: number, percentage: number): number {
@@ -34,6 +37,31 @@ function addWeighted(totals: Float64Array, scores: Float64Array, count: number, 
   for (let i = 0; i < count; i++) totals[i] += weight * scores[i];
 }
 
+/** A live test that is asked once per domain and pod. */
+class DomainGate {
+  private readonly test: NodeTest;
+  private readonly nodes: readonly NodeInfo[];
+  private readonly domainOf: Int32Array;
+  private readonly states: Uint8Array;
+
+  constructor(test: NodeTest, { domainOf, names }: Topology, nodes: readonly NodeInfo[]) {
+    this.test = test;
+    this.nodes = nodes;
+    this.domainOf = domainOf;
+    this.states = new Uint8Array(names.length);
+  }
+
+  reset(): void {
+    this.states.fill(UNTESTED);
+  }
+
+  admits(index: number): boolean {
+    const domain = this.domainOf[index];
+    if (domain === NO_DOMAIN) return !this.test(this.nodes[index]);
+    return (this.states[domain] ||= this.test(this.nodes[index]) ? CLOSED : OPEN) === OPEN;
+  }
+}
+
 /** Searches the whole cluster for the pods of one plan. */
 class Sweep {
   /** By node index: the sum of the scores that depend on that node alone, or `REFUSED`. */
@@ -42,6 +70,7 @@ class Sweep {
   private readonly seen: Int32Array;
   private readonly ownTests: NodeTest[] = [];
   private readonly liveTests: NodeTest[] = [];
+  private readonly gate: DomainGate | undefined;
   private readonly ownScorers: { weight: number; scoreOf: NodeScore }[] = [];
   readonly rankings: { weight: number; ranking: Ranking }[] = [];
   private readonly commonScore: number = 0;
@@ -52,7 +81,11 @@ class Sweep {
     this.plan = plan;
     this.ownScores = new Float64Array(plan.layout.nodes.length);
     this.seen = new Int32Array(plan.layout.nodes.length);
-    for (const { filter } of plan.filters) (filter.live ? this.liveTests : this.ownTests).push(filter.test);
+    for (const { filter } of plan.filters) {
+      const { test, live } = filter;
+      if (typeof live === 'object' && !this.gate) this.gate = new DomainGate(test, live, plan.layout.nodes);
+      else (live ? this.liveTests : this.ownTests).push(test);
+    }
     for (const { weight, scorer } of plan.scorers) {
       if (typeof scorer === 'number') this.commonScore += weight * scorer;
       else if (typeof scorer === 'function') this.ownScorers.push({ weight, scoreOf: scorer });
@@ -62,24 +95,32 @@ class Sweep {
 
   /** Goes round the nodes from `start` until enough are feasible, and answers how many were. */
   collect(pod: Pod, start: number, { candidates, totals }: Scratch): number {
-    const { plan, seen, ownScores, liveTests } = this;
-    const { nodes, versions } = plan.layout;
-    const { cache } = plan.scheduling;
-    const { hasNominations } = cache;
-    const wanted = sampleSize(nodes.length, plan.profile.percentageOfNodesToScore);
+    const { plan, seen, ownScores, gate } = this;
+    const { versions } = plan.layout;
+    const size = versions.length;
+    const wanted = sampleSize(size, plan.profile.percentageOfNodesToScore);
+    const isSettledByNow = this.liveTests.length === 0 && !plan.scheduling.cache.hasNominations;
+    gate?.reset();
     let found = 0;
     let examined = 0;
-    for (let i = start; examined < nodes.length && found < wanted; examined++, i = i + 1 < nodes.length ? i + 1 : 0) {
+    for (let i = start; examined < size && found < wanted; examined++, i = i + 1 < size ? i + 1 : 0) {
+      if (gate !== undefined && !gate.admits(i)) continue;
       if (seen[i] !== versions[i]) this.assess(i);
-      let fits = ownScores[i] !== REFUSED;
-      for (let t = 0; fits && t < liveTests.length; t++) fits = liveTests[t](nodes[i]) === undefined;
-      if (fits && hasNominations && cache.nominatedTo(nodes[i]).length > 0) fits = !plan.rejectionOf(nodes[i], pod);
-      if (!fits) continue;
+      const score = ownScores[i];
+      if (score === REFUSED || !(isSettledByNow || this.passesTheRest(i, pod))) continue;
       candidates[found] = i;
-      totals[found++] = ownScores[i];
+      totals[found++] = score;
     }
     this.examined = examined;
     return found;
+  }
+
+  private passesTheRest(index: number, pod: Pod): boolean {
+    const { plan, liveTests } = this;
+    const node = plan.layout.nodes[index];
+    for (let t = 0; t < liveTests.length; t++) if (liveTests[t](node)) return false;
+    const { cache } = plan.scheduling;
+    return !cache.hasNominations || cache.nominatedTo(node).length === 0 || !plan.rejectionOf(node, pod);
   }
 
   private assess(index: number): void {

@@ -172,7 +172,7 @@ export class Cache {
     const nodeName = after && !isFinished(after) ? after.spec.nodeName : undefined;
     if (!after || !nodeName) {
       if (!after || before?.spec.nodeName) this.release(key);
-    } else if (placement?.nodeName === nodeName && isSamePlacement(placement.pod, after)) placement.pod = after;
+    } else if (placement?.nodeName === nodeName && isSamePlacement(placement, after)) placement.pod = after;
     else this.place(key, after, nodeName);
   }
 
@@ -223,8 +223,13 @@ export class Cache {
   }
 }
 
-function isSamePlacement(a: Pod, b: Pod): boolean {
-  return a.spec.priority === b.spec.priority && countsAlike(a, b);
+/** Most writes to a pod change only its status, which identity shows at once. */
+function isSamePlacement({ pod: { spec, metadata }, pod, demand }: Placement, next: Pod): boolean {
+  const isUntouched =
+    spec === next.spec &&
+    metadata.labels === next.metadata.labels &&
+    metadata.deletionTimestamp === next.metadata.deletionTimestamp;
+  return (isUntouched && demandOf(next) === demand) || (spec.priority === next.spec.priority && countsAlike(pod, next));
 }
 
 const createCache = ({ api }: Context): Cache => new Cache(api);

@@ -76,13 +76,19 @@ function measure(spec: PodSpec, status?: Pod['status']): Demand {
   return { requests: Amounts.of(requests), assumed: Amounts.of(assumed), ports: hostPortsOf(spec) };
 }
 
-function reportsOtherRequests(containers: Container[] = [], statuses: core.IContainerStatus[] | undefined): boolean {
-  if (!statuses) return false;
-  return statuses.some(({ name, resources, allocatedResources }) => {
-    if (!resources) return false;
-    const wanted = containers.find((container) => container.name === name)?.resources?.requests;
-    return !equal(resources.requests, wanted) || !equal(allocatedResources ?? wanted, wanted);
-  });
+function reportsOtherRequests(
+  containers: Container[] | undefined,
+  statuses: core.IContainerStatus[] | undefined,
+): boolean {
+  if (!containers || !statuses) return false;
+  for (let i = 0; i < statuses.length; i++) {
+    const { name, resources, allocatedResources } = statuses[i];
+    if (!resources) continue;
+    const container = containers[i]?.name === name ? containers[i] : containers.find((other) => other.name === name);
+    const wanted = container?.resources?.requests;
+    if (!equal(resources.requests, wanted) || !equal(allocatedResources ?? wanted, wanted)) return true;
+  }
+  return false;
 }
 
 /** Keyed by the list of containers, which a pod keeps when it is bound and shares with its fellow replicas. */

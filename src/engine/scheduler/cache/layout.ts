@@ -13,6 +13,8 @@ export interface Topology {
   /** By node index; `NO_DOMAIN` for a node that takes no part. */
   readonly domainOf: Int32Array;
   readonly names: readonly string[];
+  /** How many nodes take part. */
+  readonly size: number;
 }
 
 export function divide(nodes: readonly NodeInfo[], nameOf: (node: NodeInfo) => string | undefined): Topology {
@@ -23,7 +25,7 @@ export function divide(nodes: readonly NodeInfo[], nameOf: (node: NodeInfo) => s
     if (name !== undefined && !numbers.has(name)) numbers.set(name, numbers.size);
     domainOf[i] = name === undefined ? NO_DOMAIN : (numbers.get(name) ?? NO_DOMAIN);
   }
-  return { domainOf, names: [...numbers.keys()] };
+  return { domainOf, names: [...numbers.keys()], size: domainOf.filter((domain) => domain !== NO_DOMAIN).length };
 }
 
 export function labelOf({ node }: NodeInfo, key: string): string | undefined {

@@ -3,7 +3,7 @@ import { own } from '../../../kube/json.ts';
 import { keyFor } from '../../../kube/meta.ts';
 import type { PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
 import type { Reader } from '../../api/api.ts';
-import type { Veto } from '../plugin.ts';
+import type { Hint, Veto } from '../plugin.ts';
 
 const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 
@@ -26,6 +26,11 @@ export function mountsOf({ metadata, spec }: Pod, api: Reader): Mount[] {
 export function claimsOf(pod: Pod, api: Reader): PersistentVolumeClaim[] {
   return [...new Set(mountsOf(pod, api).flatMap(({ claim }) => claim ?? []))];
 }
+
+/** Rules out changes to the claims of other pods. */
+export const mayConcern: Hint = ({ kind, key }, pod, api) =>
+  kind !== 'PersistentVolumeClaim' ||
+  mountsOf(pod, api).some(({ name }) => keyFor(pod.metadata.namespace, name) === key);
 
 export function missingClaim({ name, isEphemeral }: Mount): Veto {
   return {

@@ -41,9 +41,9 @@ export const interPodAffinity: SchedulerPlugin = {
   weight: 2,
   sameForReplicas: true,
   filter(pod, scheduling) {
-    const { always, ifSupposed } = podAffinityTests(pod, scheduling);
+    const { always, ifSupposed, live } = podAffinityTests(pod, scheduling);
     return {
-      live: always.length > 0,
+      live,
       test(node) {
         for (let i = 0; i < always.length; i++) {
           const refusal = always[i](node);

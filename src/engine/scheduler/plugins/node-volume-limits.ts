@@ -4,7 +4,7 @@ import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { SchedulerPlugin } from '../plugin.ts';
-import { claimsOf, classNameOf, missingClaim, mountsOf, volumeOf } from './claims.ts';
+import { claimsOf, classNameOf, mayConcern, missingClaim, mountsOf, volumeOf } from './claims.ts';
 import { nodeAdded } from './node-hints.ts';
 
 const REASONS = ['node(s) exceed max volume count'];
@@ -58,5 +58,6 @@ export const nodeVolumeLimits: SchedulerPlugin = {
     node: nodeAdded,
     podRemoved: ({ before }) => before?.spec.volumes?.some((v) => v.persistentVolumeClaim ?? v.ephemeral) ?? false,
     kinds: ['CSINode', 'PersistentVolumeClaim', 'VolumeAttachment'],
+    object: mayConcern,
   },
 };

@@ -1,12 +1,12 @@
 // The three hard rules of pod affinity: the pod's affinity, its anti-affinity, and that of the pods already there.
 import { formatSelector } from '../../../kube/selectors.ts';
 import type { ObjectMeta, Pod } from '../../../kube/types.ts';
-import { labelOf, NO_DOMAIN } from '../cache/layout.ts';
+import { labelOf, type Layout, NO_DOMAIN } from '../cache/layout.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import { type PodTerm, termSelects, termsOf } from '../cache/pod-terms.ts';
 import type { Tally } from '../cache/tally.ts';
 import type { PodTermFacts } from '../facts.ts';
-import type { NodeTest, Refusal, Scheduling } from '../plugin.ts';
+import type { Filter, NodeTest, Refusal, Scheduling } from '../plugin.ts';
 
 const NOT_TOGETHER = ["node(s) didn't match pod affinity rules"];
 const NOT_APART = ["node(s) didn't match pod anti-affinity rules"];
@@ -97,7 +97,21 @@ function repelledByNewcomers(pod: Pod, { api }: Scheduling): NodeTest {
   };
 }
 
-export function podAffinityTests(pod: Pod, scheduling: Scheduling): { always: NodeTest[]; ifSupposed: NodeTest } {
+export interface PodAffinityTests {
+  readonly always: readonly NodeTest[];
+  readonly ifSupposed: NodeTest;
+  readonly live: Filter['live'];
+}
+
+/** Anti-affinity between single nodes looks no further than the node itself, unlike affinity, which asks who is first. */
+function livenessOf(terms: readonly PodTerm[], layout: Layout): Filter['live'] {
+  const topologies = [...new Set(terms.map(({ topologyKey }) => layout.topology(topologyKey)))];
+  const isPerNode = topologies.every(({ names, size }) => names.length === size);
+  if (isPerNode && terms.every(({ role }) => role === 'anti-affinity')) return false;
+  return topologies.length === 1 ? topologies[0] : true;
+}
+
+export function podAffinityTests(pod: Pod, scheduling: Scheduling): PodAffinityTests {
   const { api, cache } = scheduling;
   const attracting = termsOf(pod).filter(({ role }) => role === 'affinity');
   const avoiding = termsOf(pod).filter(({ role }) => role === 'anti-affinity');
@@ -113,5 +127,6 @@ export function podAffinityTests(pod: Pod, scheduling: Scheduling): { always: No
       return apart('repelled', counted, timesHeld, scheduling);
     }),
   ];
-  return { always, ifSupposed: repelledByNewcomers(pod, scheduling) };
+  const live = livenessOf([...attracting, ...avoiding, ...held.map(({ term }) => term)], cache.layout);
+  return { always, ifSupposed: repelledByNewcomers(pod, scheduling), live };
 }

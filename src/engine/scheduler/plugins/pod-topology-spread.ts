@@ -76,7 +76,8 @@ export const podTopologySpread: SchedulerPlugin = {
   filter(pod, scheduling) {
     const spreads = spreadsOf(pod, 'DoNotSchedule', scheduling);
     if (spreads.length === 0) return undefined;
-    return { live: true, test: firstOf(spreads.map((spread) => testFor(spread, pod.metadata.namespace))) };
+    const live = spreads.length === 1 ? spreads[0].tally.topology : true;
+    return { live, test: firstOf(spreads.map((spread) => testFor(spread, pod.metadata.namespace))) };
   },
   score(pod, scheduling) {
     const spreads = spreadsOf(pod, 'ScheduleAnyway', scheduling);

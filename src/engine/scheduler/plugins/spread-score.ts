@@ -30,7 +30,9 @@ export class SpreadRanking implements Ranking {
   }
 }
 
-function leaveOut({ labelled: { domainOf } }: Spread, candidates: Int32Array, scores: Float64Array): number {
+function leaveOut({ labelled }: Spread, candidates: Int32Array, scores: Float64Array): number {
+  const { domainOf, size } = labelled;
+  if (size === domainOf.length) return 0;
   let count = 0;
   for (let i = 0; i < candidates.length; i++) {
     if (domainOf[candidates[i]] !== NO_DOMAIN || scores[i] === LEFT_OUT) continue;
@@ -41,10 +43,11 @@ function leaveOut({ labelled: { domainOf } }: Spread, candidates: Int32Array, sc
 }
 
 function countDomains({ labelled }: Spread, present: Uint8Array, candidates: Int32Array, scores: Float64Array): number {
-  const { domainOf, names } = labelled;
+  const { domainOf, names, size } = labelled;
+  const possible = names.length + Number(size < domainOf.length);
   present.fill(0);
   let count = 0;
-  for (let i = 0; i < candidates.length; i++) {
+  for (let i = 0; i < candidates.length && count < possible; i++) {
     const slot = domainOf[candidates[i]] + 1;
     if (present[slot] === 1 || scores[i] === LEFT_OUT) continue;
     present[slot] = 1;

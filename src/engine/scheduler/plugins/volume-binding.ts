@@ -4,7 +4,7 @@ import type { Node, PersistentVolume, PersistentVolumeClaim, Pod } from '../../.
 import type { Api, Reader } from '../../api/api.ts';
 import type { VolumeProblem } from '../facts.ts';
 import type { Readiness, SchedulerPlugin, Veto } from '../plugin.ts';
-import { claimsOf, classNameOf, missingClaim, type Mount, mountsOf, volumeOf } from './claims.ts';
+import { claimsOf, classNameOf, mayConcern, missingClaim, type Mount, mountsOf, volumeOf } from './claims.ts';
 import { mismatchesOf } from './mismatches.ts';
 import { nodeRelabelled } from './node-hints.ts';
 import { isPromisedTo, matchVolumes, reaches, SELECTED_NODE, selectedNodeOf, wishesOf } from './volume-matching.ts';
@@ -154,5 +154,6 @@ export const volumeBinding: SchedulerPlugin = {
   hints: {
     node: nodeRelabelled,
     kinds: ['PersistentVolume', 'PersistentVolumeClaim', 'StorageClass', 'CSINode', 'CSIDriver', 'CSIStorageCapacity'],
+    object: mayConcern,
   },
 };

@@ -3,7 +3,7 @@ import type { core, Pod } from '../../../kube/types.ts';
 import { defineIndex } from '../../api/store.ts';
 import { keyFor, keyOf } from '../../../kube/meta.ts';
 import type { NodeTest, SchedulerPlugin, Scheduling } from '../plugin.ts';
-import { claimsOf, missingClaim, mountsOf } from './claims.ts';
+import { claimsOf, mayConcern, missingClaim, mountsOf } from './claims.ts';
 import { nodeAdded } from './node-hints.ts';
 
 const DISK_TAKEN = ['node(s) had no available disk'];
@@ -80,5 +80,6 @@ export const volumeRestrictions: SchedulerPlugin = {
       before !== undefined &&
       (claimKeysOf(before).some((key) => claimKeysOf(pod).includes(key)) || Boolean(before.spec.volumes?.some(diskOf))),
     kinds: ['PersistentVolumeClaim'],
+    object: mayConcern,
   },
 };

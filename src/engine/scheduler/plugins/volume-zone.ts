@@ -2,7 +2,7 @@ import { own } from '../../../kube/json.ts';
 import { REGION_LABEL, ZONE_LABEL } from '../../../kube/well-known.ts';
 import { labelOf } from '../cache/layout.ts';
 import type { SchedulerPlugin } from '../plugin.ts';
-import { claimsOf, volumeOf } from './claims.ts';
+import { claimsOf, mayConcern, volumeOf } from './claims.ts';
 import { nodeRelabelled } from './node-hints.ts';
 
 const REASONS = ['node(s) had no available volume zone'];
@@ -51,5 +51,9 @@ export const volumeZone: SchedulerPlugin = {
       return undefined;
     };
   },
-  hints: { node: nodeRelabelled, kinds: ['PersistentVolume', 'PersistentVolumeClaim', 'StorageClass'] },
+  hints: {
+    node: nodeRelabelled,
+    kinds: ['PersistentVolume', 'PersistentVolumeClaim', 'StorageClass'],
+    object: mayConcern,
+  },
 };
