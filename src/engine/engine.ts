@@ -9,7 +9,7 @@ import { Dispatcher } from './dispatcher.ts';
 import type { Plugin } from './plugin.ts';
 import type { Clock } from './runtime/clock.ts';
 import { Process, type Task } from './runtime/tasks.ts';
-import type { Trace } from './runtime/trace.ts';
+import type { Change, Trace } from './runtime/trace.ts';
 import { copyState, saveState, type Snapshot, type State } from './state.ts';
 
 export interface EngineOptions {
@@ -169,6 +169,15 @@ export class Engine {
     for (const { controller, key, at, routine } of this.dispatcher.queue) {
       yield { controller: controller.controller.name, key, at, routine };
     }
+  }
+
+  /** Makes a copy show another moment of its original, by playing changes from the journal. It is then only for reading. */
+  project(changes: Iterable<Change>, moment: { at: number; step: number }): void {
+    const { store, clock, events } = this.backend;
+    for (const change of changes) store.apply(change);
+    clock.showTime(moment.at);
+    events.horizon = moment.step;
+    this.recoverKinds();
   }
 
   snapshot(): Snapshot {

@@ -40,7 +40,8 @@ export function saveState({ store, events, clock, chance }: State): Snapshot {
     revision: store.revision,
     counters: chance.save(),
     objects: Object.fromEntries(store.kindsInUse().map((kind) => [kind, store.list(kind)])),
-    events: events.save(),
+    // Steps are counted anew after a restore, and all of these came before the first.
+    events: events.save().map((event) => ({ ...event, step: 0 })),
   };
 }
 

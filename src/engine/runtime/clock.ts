@@ -28,7 +28,11 @@ export class SimulatedClock implements Clock {
 
   /** Time never runs backwards: an earlier moment is ignored. */
   moveTo(time: number): void {
-    if (time <= this.time) return;
+    if (time > this.time) this.showTime(time);
+  }
+
+  /** Sets any time, for a copy that only shows the past. */
+  showTime(time: number): void {
     this.time = time;
     this.written = undefined;
   }

@@ -1,0 +1,68 @@
+// The thing that people think of a pod as belonging to: its Deployment, not its ReplicaSet.
+import type { Reader } from '../engine/api/api.ts';
+import { controlledBy } from '../engine/api/indexes.ts';
+import { controllerOf, keyFor, keyOf } from '../kube/meta.ts';
+import type { CronJob, Deployment, KindId, KubeObject, Pod, PodTemplate } from '../kube/types.ts';
+
+/** Names one object. */
+export interface Ref {
+  kind: KindId;
+  key: string;
+}
+
+export const WORKLOAD_KINDS: readonly KindId[] = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'ReplicaSet',
+  'ReplicationController',
+  'CronJob',
+  'Job',
+];
+
+/** A reference as one string, such as `Deployment/default/web`. */
+export function refId({ kind, key }: Ref): string {
+  return `${kind}/${key}`;
+}
+
+export function parseRef(id: string): Ref {
+  const slash = id.indexOf('/');
+  return { kind: id.slice(0, slash), key: id.slice(slash + 1) };
+}
+
+/** The topmost workload above an object. It may be gone, or may never have been imported. */
+export function workloadOf(api: Reader, object: KubeObject): Ref | undefined {
+  const owner = controllerOf(object);
+  if (!owner || !WORKLOAD_KINDS.includes(owner.kind)) return undefined;
+  const ref = { kind: owner.kind, key: keyFor(object.metadata.namespace, owner.name) };
+  const found = object.kind === 'Pod' ? api.get(ref.kind, ref.key) : undefined;
+  return (found && workloadOf(api, found)) ?? ref;
+}
+
+/** The workloads that no other workload controls. */
+export function listWorkloads(api: Reader): KubeObject[] {
+  return WORKLOAD_KINDS.flatMap((kind) => api.list(kind).filter((object) => !workloadOf(api, object)));
+}
+
+export function refTo(object: KubeObject): Ref {
+  return { kind: object.kind, key: keyOf(object) };
+}
+
+export function templateOf(workload: KubeObject): PodTemplate | undefined {
+  if (workload.kind === 'CronJob') return (workload as CronJob).spec.jobTemplate.spec?.template as PodTemplate;
+  return (workload as Partial<Deployment>).spec?.template;
+}
+
+export function podsOf(api: Reader, workload: KubeObject): Pod[] {
+  const between = [...controlledBy(api, 'ReplicaSet', workload), ...controlledBy(api, 'Job', workload)];
+  return [workload, ...between].flatMap((owner) => controlledBy(api, 'Pod', owner));
+}
+
+/** The one that was made last, and so most likely from the current template. */
+export function newestPodOf(api: Reader, workload: KubeObject): Pod | undefined {
+  const age = ({ metadata }: Pod): string => metadata.creationTimestamp ?? '';
+  return podsOf(api, workload).reduce<Pod | undefined>(
+    (newest, pod) => (newest && age(newest) >= age(pod) ? newest : pod),
+    undefined,
+  );
+}
