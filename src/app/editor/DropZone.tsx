@@ -1,0 +1,40 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { isTyping } from '../shell/is-typing.ts';
+import { useApp } from '../store/hooks.ts';
+import { receiveFiles, receiveText } from './receive.tsx';
+import './editor.css';
+
+/** Takes YAML that is pasted, and files that are dropped, anywhere on the page. */
+export default function DropZone(): ReactNode {
+  const app = useApp();
+  const [isOver, setOver] = useState(false);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+    const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
+    const onDragOver = (event: DragEvent): void => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      setOver(true);
+    };
+    const onDrop = (event: DragEvent): void => {
+      setOver(false);
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      void receiveFiles(app, [...(event.dataTransfer?.files ?? [])]);
+    };
+    const onPaste = (event: ClipboardEvent): void => {
+      const text = event.clipboardData?.getData('text/plain');
+      if (text?.trim() && !isTyping(event)) void receiveText(app, text);
+    };
+    addEventListener('dragover', onDragOver, { signal });
+    addEventListener('dragleave', (event) => event.relatedTarget ?? setOver(false), { signal });
+    addEventListener('drop', onDrop, { signal, capture: true });
+    document.addEventListener('paste', onPaste, { signal });
+    return () => listening.abort();
+  }, [app]);
+
+  return isOver && <div className="drop-hint">Drop files to run them here</div>;
+}

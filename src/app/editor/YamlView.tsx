@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { useApp, useQuery } from '../store/hooks.ts';
+import { applyText } from './apply-text.ts';
+import { ManifestEditor } from './ManifestEditor.tsx';
+
+export default function YamlView(): ReactNode {
+  const app = useApp();
+  const { data } = useQuery('manifests', 'authored', []);
+  if (!data) return <p className="empty">Loading…</p>;
+  return (
+    <ManifestEditor
+      id="cluster"
+      label="The cluster as YAML"
+      original={data.text}
+      apply={(text) => applyText(app, text)}
+    >
+      <p className="muted small">
+        {data.omitted > 0 && `${data.omitted} more objects are not shown. `}
+        Edit or add objects, then apply. Taking one out of the text does not delete it.
+      </p>
+    </ManifestEditor>
+  );
+}

@@ -1,0 +1,14 @@
+const PLAIN_NAMES: Record<string, string> = {
+  TaintToleration: 'Soft taints',
+  NodeAffinity: 'Node affinity',
+  NodeResourcesFit: 'Resources',
+  PodTopologySpread: 'Spread',
+  InterPodAffinity: 'Pod affinity',
+  NodeResourcesBalancedAllocation: 'Balance',
+  ImageLocality: 'Image on node',
+};
+
+/** What a scoring plugin looks at, short enough for a table. */
+export function plainName(plugin: string): string {
+  return Object.hasOwn(PLAIN_NAMES, plugin) ? PLAIN_NAMES[plugin] : plugin;
+}

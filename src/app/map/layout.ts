@@ -1,0 +1,109 @@
+// Where domains and node cards go on the map. Pure geometry.
+
+export const CARD_WIDTH = 240;
+const CARD_PADDING = 10;
+/** A card without its pods: name, two request bars and a line for remarks. */
+const CARD_FRAME_HEIGHT = 110;
+const CARD_GAP = 10;
+const DOMAIN_PADDING = 12;
+const DOMAIN_HEADER_HEIGHT = 68;
+const DOMAIN_GAP = 14;
+const TRAY_MIN_WIDTH = 520;
+const TRAY_HEIGHT = 62;
+const MAX_CARD_COLUMNS = 80;
+
+/** Pods are labelled chips until a node has more than this many, and small squares from then on. */
+export const MAX_LABELLED_PODS = 24;
+const CHIP = { width: 55, height: 37 };
+const DOT = { width: 20, height: 20 };
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Box extends Size {
+  x: number;
+  y: number;
+}
+
+export interface DomainInput {
+  /** The value of the label that is grouped by; `undefined` for the nodes that lack it. */
+  value: string | undefined;
+  nodes: readonly { name: string; slots: number }[];
+}
+
+export interface MapLayout extends Size {
+  domains: (Box & { value: string | undefined; nodes: string[] })[];
+  cards: (Box & { name: string })[];
+  tray: Box;
+}
+
+function cardHeight(slots: number): number {
+  const { width, height } = slots > MAX_LABELLED_PODS ? DOT : CHIP;
+  const perRow = Math.floor((CARD_WIDTH - 2 * CARD_PADDING) / width);
+  return CARD_FRAME_HEIGHT + Math.max(1, Math.ceil(slots / perRow)) * height;
+}
+
+const domainWidth = (columns: number): number => columns * (CARD_WIDTH + CARD_GAP) - CARD_GAP + 2 * DOMAIN_PADDING;
+
+/** The scale at which a picture fits into a frame. */
+export function fitScale(picture: Size, frame: Size): number {
+  return Math.min(frame.width / picture.width, frame.height / picture.height);
+}
+
+/** Tries each grid, and takes the one that shows largest. Pods play no part, so the grid holds still as they come and go. */
+function chooseGrid(domains: readonly DomainInput[], frame: Size): { columns: number; perRow: number } {
+  const most = Math.max(1, ...domains.map(({ nodes }) => nodes.length));
+  let best = { columns: 1, perRow: 1, scale: 0 };
+  for (let columns = 1; columns <= Math.min(most, MAX_CARD_COLUMNS); columns++) {
+    const height = DOMAIN_HEADER_HEIGHT + Math.ceil(most / columns) * (cardHeight(0) + CARD_GAP) + DOMAIN_GAP;
+    for (let perRow = domains.length; perRow >= 1; perRow--) {
+      const picture = {
+        width: perRow * (domainWidth(columns) + DOMAIN_GAP),
+        height: Math.ceil(domains.length / perRow) * height + TRAY_HEIGHT,
+      };
+      const scale = Math.min(1, fitScale(picture, frame));
+      // Zones side by side, one card wide, read best: another grid has to be clearly larger to win.
+      if (scale > best.scale * 1.1) best = { columns, perRow, scale };
+    }
+  }
+  return best;
+}
+
+export function layOut(domains: readonly DomainInput[], frame: Size): MapLayout {
+  const { columns, perRow } = chooseGrid(domains, frame);
+  const layout: Pick<MapLayout, 'domains' | 'cards'> = { domains: [], cards: [] };
+  const width = domainWidth(columns);
+  let top = 0;
+
+  for (let first = 0; first < domains.length; first += perRow) {
+    const band = domains.slice(first, first + perRow);
+    const left = (index: number): number => index * (width + DOMAIN_GAP);
+    let y = top + DOMAIN_HEADER_HEIGHT;
+    for (let start = 0; band.some(({ nodes }) => nodes.length > start); start += columns) {
+      const rows = band.map(({ nodes }) => nodes.slice(start, start + columns));
+      const height = Math.max(...rows.flat().map(({ slots }) => cardHeight(slots)));
+      rows.forEach((row, index) => {
+        for (const [column, { name }] of row.entries()) {
+          const x = left(index) + DOMAIN_PADDING + column * (CARD_WIDTH + CARD_GAP);
+          layout.cards.push({ name, x, y, width: CARD_WIDTH, height });
+        }
+      });
+      y += height + CARD_GAP;
+    }
+    const height = y - CARD_GAP + DOMAIN_PADDING - top;
+    band.forEach(({ value, nodes }, index) => {
+      layout.domains.push({ value, nodes: nodes.map(({ name }) => name), x: left(index), y: top, width, height });
+    });
+    top += height + DOMAIN_GAP;
+  }
+
+  const total = Math.max(TRAY_MIN_WIDTH, Math.min(perRow, domains.length) * (width + DOMAIN_GAP) - DOMAIN_GAP);
+  return {
+    ...layout,
+    tray: { x: 0, y: top, width: total, height: TRAY_HEIGHT },
+    width: total,
+    height: top + TRAY_HEIGHT,
+  };
+}

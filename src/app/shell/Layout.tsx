@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { Inspector } from '../inspector/Inspector.tsx';
+import { backgroundPanels, sidebarPanels, views } from '../panels.ts';
+import { useAppState } from '../store/hooks.ts';
+import { Terminal } from '../terminal/Terminal.tsx';
+import { Transport } from '../timeline/Transport.tsx';
+import { Boundary } from '../ui/Boundary.tsx';
+import { Notices } from './Notices.tsx';
+import { Panels } from './Panels.tsx';
+import { TopBar } from './TopBar.tsx';
+import './shell.css';
+
+const LOADING = <p className="empty">Loading…</p>;
+
+function CurrentView(): ReactNode {
+  const { id, Component } = useAppState((state) => views.find((view) => view.id === state.view) ?? views[0]);
+  const isOpen = useAppState(({ run }) => run > 0);
+  if (!isOpen) return <p className="empty">Starting the cluster…</p>;
+  return (
+    <Boundary key={id} fallback={LOADING}>
+      <Component />
+    </Boundary>
+  );
+}
+
+export function Layout(): ReactNode {
+  const dialog = useAppState((state) => state.dialog);
+  return (
+    <div className="layout">
+      <TopBar />
+      <aside className="sidebar" aria-label="Sidebar">
+        <Panels panels={sidebarPanels} />
+      </aside>
+      <main className="view">
+        <CurrentView />
+      </main>
+      <Transport />
+      <Terminal />
+      <Inspector />
+      <Notices />
+      <Panels panels={backgroundPanels} />
+      {dialog && <Boundary>{dialog}</Boundary>}
+    </div>
+  );
+}

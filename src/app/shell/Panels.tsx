@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import type { Panel } from '../panels.ts';
+import { useAppState } from '../store/hooks.ts';
+import { Boundary } from '../ui/Boundary.tsx';
+
+export function useShown<P extends Panel>(panels: readonly P[]): P[] {
+  return useAppState(useShallow((state) => panels.filter((panel) => panel.when?.(state) ?? true)));
+}
+
+export function Panels({ panels }: { panels: readonly Panel[] }): ReactNode {
+  return useShown(panels).map(({ id, Component }) => (
+    <Boundary key={id}>
+      <Component />
+    </Boundary>
+  ));
+}

@@ -1,0 +1,9 @@
+/** Whether an event is meant for a text field, a menu or a dialog, so that the page's own shortcuts must leave it alone. */
+export function isTyping(event: Event): boolean {
+  const [target] = event.composedPath();
+  if (!(target instanceof HTMLElement)) return false;
+  return (
+    target.isContentEditable ||
+    target.closest('input:not([type=range]), textarea, select, dialog, [role=menu]') !== null
+  );
+}

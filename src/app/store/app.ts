@@ -1,0 +1,113 @@
+import type { ReactNode } from 'react';
+import { createStore, type StoreApi } from 'zustand';
+import { parseRef, type Ref, refId } from '../../insight/workload.ts';
+import { equal } from '../../kube/json.ts';
+import { ZONE_LABEL } from '../../kube/well-known.ts';
+import { quote } from '../../kubectl/shell/syntax.ts';
+import type { Calls } from '../../workers/calls.ts';
+import type { Batch } from '../../workers/protocol.ts';
+import { Queries } from './queries.ts';
+import { type AppState, initialState, type Tone } from './state.ts';
+import { linkWorker, type WorkerLink } from './worker-link.ts';
+
+const MAX_OUTPUT_ENTRIES = 400;
+const NOTICE_MS = 5000;
+
+/** One mounted app: its store, its worker, and what panels can do with them. */
+export class App {
+  readonly store: StoreApi<AppState> = createStore(initialState);
+  readonly queries = new Queries(this.store);
+  readonly link: WorkerLink = linkWorker(
+    (batch) => this.receive(batch),
+    (crash) => this.set({ crash }),
+  );
+  readonly calls: Calls = this.link.calls;
+  private lastId = 0;
+
+  get state(): AppState {
+    return this.store.getState();
+  }
+
+  set(change: Partial<AppState>): void {
+    this.store.setState(change);
+  }
+
+  select(selection: Ref | undefined): void {
+    const { rows, focus } = this.state;
+    const id = selection && (selection.kind === 'Pod' ? rows.pods.get(selection.key)?.workload : refId(selection));
+    this.set({ selection, focus: id && rows.workloads.has(id) ? id : focus });
+  }
+
+  /** Selects a workload by its id, even one whose row has not arrived yet. */
+  selectWorkload(id: string): void {
+    this.set({ selection: parseRef(id), focus: id });
+  }
+
+  /** Resets the screen for a cluster that the worker has just opened. */
+  opened({ title, focus, view = 'map' }: { title: string; focus?: string; view?: string }): void {
+    this.set({ title, focus, view, selection: focus ? parseRef(focus) : undefined, groupBy: ZONE_LABEL, drafts: {} });
+  }
+
+  async openPreset(id: string): Promise<void> {
+    await this.attempt(async () => this.opened(await this.calls.control.openPreset(id)));
+  }
+
+  /** What a click does: runs kubectl in the terminal, for all to see. Answers whether it worked. */
+  async kubectl(argv: readonly string[], stdin?: string): Promise<boolean> {
+    return this.shell(quote(['kubectl', ...argv]), stdin);
+  }
+
+  async shell(line: string, stdin?: string): Promise<boolean> {
+    const outcome = await this.attempt(() => this.calls.control.command(line, stdin));
+    if (outcome?.exitCode === 1) this.notify(outcome.stderr.trim().split('\n').slice(-3).join('\n'), 'bad');
+    return outcome?.exitCode === 0;
+  }
+
+  /** Shows a failure to the user, instead of throwing it. */
+  async attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.notify(error instanceof Error ? error.message : String(error), 'bad');
+      return undefined;
+    }
+  }
+
+  /** Bad news stays until it is dismissed. */
+  notify(text: string, tone: Tone = 'neutral'): void {
+    const id = ++this.lastId;
+    this.set({
+      notices: [...this.state.notices.filter((notice) => notice.text !== text).slice(-2), { id, text, tone }],
+    });
+    if (tone !== 'bad') setTimeout(() => this.dismiss(id), NOTICE_MS);
+  }
+
+  dismiss(id: number): void {
+    this.set({ notices: this.state.notices.filter((notice) => notice.id !== id) });
+  }
+
+  /** Shows a `<Dialog>`, or with nothing, closes the open one. */
+  showDialog(dialog?: ReactNode): void {
+    this.set({ dialog });
+  }
+
+  setDraft(editor: string, text: string | undefined): void {
+    this.set({ drafts: { ...this.state.drafts, [editor]: text } });
+  }
+
+  private receive(batch: Batch): void {
+    const { rows, run, kinds, output } = this.state;
+    const isNewRun = batch.run !== run;
+    if (isNewRun) rows.forgetColours();
+    rows.apply(batch);
+    const earlier = isNewRun ? [] : output;
+    const printed = batch.output.map((entry) => ({ ...entry, id: ++this.lastId }));
+    this.set({
+      run: batch.run,
+      version: batch.version,
+      playback: batch.playback,
+      kinds: equal(kinds, batch.kinds) ? kinds : batch.kinds,
+      output: printed.length > 0 ? [...earlier, ...printed].slice(-MAX_OUTPUT_ENTRIES) : earlier,
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { equal } from '../../kube/json.ts';
+import type { Batch, NodeRow, PodRow, WorkloadRow } from '../../workers/protocol.ts';
+
+/** A node's pods, each in the place where it arrived. A pod that leaves makes a hole, which the next one fills. */
+export type Slots = readonly (PodRow | undefined)[];
+
+export const COLOUR_COUNT = 10;
+export const NO_SLOTS: Slots = [];
+
+/**
+ * The app's copy of the cluster. Copying maps of 150,000 rows on each batch would be slow, so they change in place,
+ * while each row and each node's slots are replaced. A selector therefore looks one of those up, or reads a version.
+ */
+export class ClusterRows {
+  readonly nodes = new Map<string, NodeRow>();
+  readonly pods = new Map<string, PodRow>();
+  readonly workloads = new Map<string, WorkloadRow>();
+  readonly slots = new Map<string, Slots>();
+  /** The pods with no node, in order of arrival. */
+  readonly pending = new Map<string, PodRow>();
+  /** Each grows with a change to what it names. `layout` covers the nodes, their labels and their numbers of slots. */
+  readonly versions = { layout: 0, nodes: 0, pods: 0, pending: 0, workloads: 0 };
+  private readonly colours = new Map<string, number>();
+
+  /** A workload keeps its colour for as long as the run is open. Pods of their own have none. */
+  colourOf(workload: string): number | undefined {
+    if (workload && !this.colours.has(workload)) this.colours.set(workload, this.colours.size % COLOUR_COUNT);
+    return this.colours.get(workload);
+  }
+
+  forgetColours(): void {
+    this.colours.clear();
+  }
+
+  apply({ nodes, pods, workloads }: Batch): void {
+    for (const name of nodes.removed) this.setNode(name, undefined);
+    for (const row of nodes.changed) this.setNode(row.name, row);
+    for (const id of workloads.removed) this.workloads.delete(id);
+    for (const row of workloads.changed) {
+      this.colourOf(row.id);
+      if (!equal(row, this.workloads.get(row.id))) this.workloads.set(row.id, row);
+    }
+    if (workloads.removed.length + workloads.changed.length > 0) this.versions.workloads++;
+    for (const key of pods.removed) this.setPod(key, undefined);
+    for (const row of pods.changed) this.setPod(row.key, row);
+  }
+
+  private setNode(name: string, row: NodeRow | undefined): void {
+    const old = this.nodes.get(name);
+    if (equal(old, row)) return;
+    if (row) this.nodes.set(name, row);
+    else this.nodes.delete(name);
+    this.versions.nodes++;
+    if (!equal(old?.labels, row?.labels)) this.versions.layout++;
+  }
+
+  private setPod(key: string, row: PodRow | undefined): void {
+    const old = this.pods.get(key);
+    if (equal(old, row)) return;
+    if (row) this.pods.set(key, row);
+    else this.pods.delete(key);
+    this.versions.pods++;
+    if (old && old.node !== row?.node) this.place(old.node, key, old, undefined);
+    if (row) this.place(row.node, key, old?.node === row.node ? old : undefined, row);
+  }
+
+  private place(node: string, key: string, old: PodRow | undefined, row: PodRow | undefined): void {
+    if (!node) {
+      if (row) this.pending.set(key, row);
+      else this.pending.delete(key);
+      this.versions.pending++;
+      return;
+    }
+    const before = this.slots.get(node) ?? NO_SLOTS;
+    const slots = [...before];
+    const index = slots.indexOf(old);
+    slots[index < 0 ? slots.length : index] = row;
+    while (slots.length > 0 && !slots.at(-1)) slots.pop();
+    this.slots.set(node, slots);
+    if (slots.length !== before.length) this.versions.layout++;
+  }
+}

@@ -1,0 +1,73 @@
+import type { StoreApi } from 'zustand';
+import type { AppState } from './state.ts';
+
+const MIN_INTERVAL_MS = 120;
+/** A slow query is repeated less often, so that it takes only a share of the worker's time. */
+const REST_FACTOR = 4;
+
+export interface Answer<T> {
+  data?: T;
+  error?: string;
+}
+
+const NO_ANSWER: Answer<never> = {};
+
+/** One question to the worker, asked again as the cluster changes for as long as a component listens. */
+class Query {
+  answer: Answer<unknown> = NO_ANSWER;
+  readonly listeners = new Set<() => void>();
+  private readonly ask: () => Promise<unknown>;
+  private readonly versionOf: () => number;
+  private askedAt = -1;
+  private isBusy = false;
+
+  constructor(ask: () => Promise<unknown>, versionOf: () => number) {
+    this.ask = ask;
+    this.versionOf = versionOf;
+  }
+
+  async refresh(): Promise<void> {
+    if (this.isBusy) return;
+    this.isBusy = true;
+    while (this.listeners.size > 0 && this.askedAt !== this.versionOf()) {
+      this.askedAt = this.versionOf();
+      const startedAt = performance.now();
+      this.answer = await this.ask().then(
+        (data) => ({ data }),
+        (error: unknown) => ({ error: error instanceof Error ? error.message : String(error) }),
+      );
+      for (const listener of this.listeners) listener();
+      const rest = Math.max(MIN_INTERVAL_MS, Math.min(performance.now() - startedAt, 250) * REST_FACTOR);
+      await new Promise((resolve) => setTimeout(resolve, rest));
+    }
+    this.isBusy = false;
+  }
+}
+
+/** The questions that components are asking. Two that ask the same share one answer. */
+export class Queries {
+  private readonly active = new Map<string, Query>();
+  private readonly store: StoreApi<AppState>;
+
+  constructor(store: StoreApi<AppState>) {
+    this.store = store;
+    store.subscribe((state, before) => {
+      if (state.version !== before.version) for (const query of this.active.values()) void query.refresh();
+    });
+  }
+
+  read(key: string): Answer<unknown> {
+    return this.active.get(key)?.answer ?? NO_ANSWER;
+  }
+
+  listen(key: string, ask: () => Promise<unknown>, isLive: boolean, listener: () => void): () => void {
+    const query = this.active.get(key) ?? new Query(ask, () => this.store.getState()[isLive ? 'version' : 'run']);
+    this.active.set(key, query);
+    query.listeners.add(listener);
+    void query.refresh();
+    return () => {
+      query.listeners.delete(listener);
+      if (query.listeners.size === 0) this.active.delete(key);
+    };
+  }
+}

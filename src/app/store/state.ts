@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import type { Ref } from '../../insight/workload.ts';
+import { ZONE_LABEL } from '../../kube/well-known.ts';
+import type { Output, Playback } from '../../workers/protocol.ts';
+import { ClusterRows } from './cluster-rows.ts';
+
+export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
+
+export interface Notice {
+  id: number;
+  text: string;
+  tone: Tone;
+}
+
+export interface AppState {
+  // From the worker.
+  rows: ClusterRows;
+  /** Counts the clusters that were opened; 0 until the first is there. */
+  run: number;
+  version: number;
+  kinds: string[];
+  playback: Playback;
+  output: (Output & { id: number })[];
+  /** Set when the worker has died. */
+  crash: string | undefined;
+
+  // The screen's own.
+  /** The name of what is open. */
+  title: string;
+  view: string;
+  /** What the inspector shows, and every view marks. */
+  selection: Ref | undefined;
+  /** The workload whose spread the map shows: the last one that was selected, itself or by a pod. */
+  focus: string | undefined;
+  /** The node label that the map groups by; empty for none. */
+  groupBy: string;
+  /** Text that is being edited, by editor, so that looking elsewhere does not lose it. */
+  drafts: Record<string, string | undefined>;
+  dialog: ReactNode;
+  notices: Notice[];
+}
+
+export function initialState(): AppState {
+  return {
+    rows: new ClusterRows(),
+    run: 0,
+    version: 0,
+    kinds: [],
+    playback: {
+      now: 0,
+      origin: 0,
+      end: 0,
+      inPast: false,
+      playing: true,
+      speed: 1,
+      waiting: [],
+      undo: undefined,
+      redo: undefined,
+      branches: [],
+    },
+    output: [],
+    crash: undefined,
+    title: '',
+    view: 'map',
+    selection: undefined,
+    focus: undefined,
+    groupBy: ZONE_LABEL,
+    drafts: {},
+    dialog: undefined,
+    notices: [],
+  };
+}

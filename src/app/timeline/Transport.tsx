@@ -1,0 +1,74 @@
+import { ChevronDown, FastForward, Pause, Play, Redo2, StepBack, StepForward, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApp, useAppState } from '../store/hooks.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu } from '../ui/Menu.tsx';
+import { Timeline } from './Timeline.tsx';
+import './timeline.css';
+
+const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 30, 100];
+const NOTHING_AHEAD = 'Nothing more is going to happen by itself.';
+
+export function Transport(): ReactNode {
+  const app = useApp();
+  const { control } = app.calls;
+  const playing = useAppState(({ playback }) => playback.playing);
+  const speed = useAppState(({ playback }) => playback.speed);
+  const undo = useAppState(({ playback }) => playback.undo);
+  const redo = useAppState(({ playback }) => playback.redo);
+  const orSaySo = async (moved: Promise<unknown>): Promise<void> => {
+    if (!(await moved)) app.notify(NOTHING_AHEAD);
+  };
+
+  return (
+    <section className="transport" aria-label="Time">
+      <div className="transport-buttons">
+        <Button label={playing ? 'Pause' : 'Play'} onClick={() => void control.setPlaying(!playing)}>
+          {playing ? <Pause fill="currentColor" /> : <Play fill="currentColor" />}
+        </Button>
+        <Button label="Step back" look="quiet" onClick={() => void control.step('back')}>
+          <StepBack />
+        </Button>
+        <Button label="Step" look="quiet" onClick={() => void orSaySo(control.step('forward'))}>
+          <StepForward />
+        </Button>
+        <Button label="Skip to the next thing that happens" look="quiet" onClick={() => void orSaySo(control.skip())}>
+          <FastForward />
+        </Button>
+        <Menu
+          aria-label={`Speed: ${speed}×`}
+          items={() =>
+            SPEEDS.map((other) => ({
+              label: `${other}×`,
+              current: other === speed,
+              run: () => control.setSpeed(other),
+            }))
+          }
+        >
+          {speed}× <ChevronDown />
+        </Menu>
+      </div>
+      <Timeline />
+      <div className="transport-buttons">
+        <Button
+          label="Undo"
+          title={undo && `Undo ${undo}`}
+          look="quiet"
+          disabled={!undo}
+          onClick={() => void control.undo()}
+        >
+          <Undo2 />
+        </Button>
+        <Button
+          label="Redo"
+          title={redo && `Redo ${redo}`}
+          look="quiet"
+          disabled={!redo}
+          onClick={() => void control.redo()}
+        >
+          <Redo2 />
+        </Button>
+      </div>
+    </section>
+  );
+}

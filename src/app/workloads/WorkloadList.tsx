@@ -1,0 +1,104 @@
+import { Minus, Plus, Shield } from 'lucide-react';
+import { lazy, memo, type ReactNode, useState } from 'react';
+import { parseRef } from '../../insight/workload.ts';
+import type { WorkloadRow } from '../../workers/protocol.ts';
+import { scale } from '../store/commands.ts';
+import { useApp, useAppState, useRows } from '../store/hooks.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { colourStyle, plural } from '../ui/format.ts';
+import './workloads.css';
+
+const AddWorkload = lazy(() => import('../forms/AddWorkload.tsx'));
+
+const MAX_LISTED = 60;
+const FILTER_FROM = 14;
+
+const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNode {
+  const app = useApp();
+  const { id, kind, name, namespace, ready, desired, scalable, budget } = row;
+  const isFocused = useAppState(({ focus }) => focus === id);
+  const colour = useAppState(({ rows }) => rows.colourOf(id));
+  // Clicks can come faster than the worker answers, so each counts from the one before.
+  const [asked, setAsked] = useState<{ to: number }>();
+  const scaleBy = (change: number): void => {
+    const to = Math.max(0, (asked?.to ?? desired) + change);
+    const request = { to };
+    setAsked(request);
+    void app
+      .kubectl(scale(parseRef(id), to))
+      .then(() => setAsked((latest) => (latest === request ? undefined : latest)));
+  };
+
+  const count = `${ready}/${desired}`;
+  return (
+    <li className={`workload ${isFocused ? 'focused' : ''}`} style={colourStyle(colour)}>
+      <button
+        type="button"
+        className="workload-name"
+        title={`${kind} ${namespace}/${name}`}
+        aria-current={isFocused}
+        onClick={() => app.select(parseRef(id))}
+      >
+        <span className="swatch" />
+        <span className="truncate">
+          {name}
+          {namespace !== 'default' && <small className="muted truncate">{namespace}</small>}
+        </span>
+        {budget && (
+          <span
+            className={budget.allowed > 0 ? 'muted' : 'warn'}
+            title={`Budget ${budget.name} allows ${plural(budget.allowed, 'disruption')}`}
+          >
+            <Shield />
+          </span>
+        )}
+        <span className="push">
+          {ready < desired ? <Badge tone="warn">{count}</Badge> : <span className="muted">{count}</span>}
+        </span>
+      </button>
+      {isFocused && scalable && (
+        <>
+          <Button label={`Scale ${name} down`} compact disabled={desired === 0} onClick={() => scaleBy(-1)}>
+            <Minus />
+          </Button>
+          <Button label={`Scale ${name} up`} compact onClick={() => scaleBy(1)}>
+            <Plus />
+          </Button>
+        </>
+      )}
+    </li>
+  );
+});
+
+export default function WorkloadList(): ReactNode {
+  const app = useApp();
+  const { workloads } = useRows('workloads');
+  const [filter, setFilter] = useState('');
+  const found = [...workloads.values()].filter(({ id }) => id.includes(filter));
+  return (
+    <section className="workloads" aria-label="Workloads">
+      <h2 className="eyebrow">Workloads</h2>
+      {(workloads.size >= FILTER_FROM || filter) && (
+        <input
+          className="input"
+          type="search"
+          aria-label="Filter workloads"
+          placeholder="Filter"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+      )}
+      {workloads.size === 0 && <p className="muted">None yet. Add one, or paste YAML anywhere.</p>}
+      <ul>
+        {found.slice(0, MAX_LISTED).map((row) => (
+          <Workload key={row.id} row={row} />
+        ))}
+      </ul>
+      {found.length > MAX_LISTED && <p className="muted small">Filter to see the other {found.length - MAX_LISTED}.</p>}
+      <button type="button" className="link" onClick={() => app.showDialog(<AddWorkload />)}>
+        <Plus /> Add workload
+      </button>
+    </section>
+  );
+}

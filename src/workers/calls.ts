@@ -1,0 +1,22 @@
+// All that the page can ask of the worker. Each module exports functions that take the session first, and is
+// loaded when one of them is first called. Adding a group of calls is one new file and one line here.
+import type { Session } from './session.ts';
+
+export const modules = {
+  control: () => import('./calls/control.ts'),
+  objects: () => import('./calls/objects.ts'),
+  scheduling: () => import('./calls/scheduling.ts'),
+  manifests: () => import('./calls/manifests.ts'),
+  terminal: () => import('./calls/terminal.ts'),
+};
+
+type Modules = { [M in keyof typeof modules]: Awaited<ReturnType<(typeof modules)[M]>> };
+
+/** The calls as the page sees them: without the session, and answering promises. */
+export type Calls = {
+  [M in keyof Modules]: {
+    [F in keyof Modules[M]]: Modules[M][F] extends (session: Session, ...args: infer A) => infer R
+      ? (...args: A) => Promise<Awaited<R>>
+      : never;
+  };
+};

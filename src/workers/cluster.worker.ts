@@ -1,0 +1,23 @@
+import { expose } from 'comlink';
+import { modules } from './calls.ts';
+import type { Batch } from './protocol.ts';
+import { Session } from './session.ts';
+
+type Call = (session: Session, ...args: unknown[]) => unknown;
+
+const session = new Session();
+
+const worker = {
+  start(deliver: (batch: Batch) => Promise<void>): void {
+    void session.start(deliver);
+  },
+
+  async call(module: keyof typeof modules, name: string, args: unknown[]): Promise<unknown> {
+    const calls = (await modules[module]()) as Record<string, unknown>;
+    return (calls[name] as Call)(session, ...args);
+  },
+};
+
+export type ClusterWorker = typeof worker;
+
+expose(worker);

@@ -1,0 +1,101 @@
+// What passes between the cluster worker and the page. All of it is plain data.
+import type { Labels } from '../kube/types.ts';
+
+export interface NodeRow {
+  name: string;
+  labels: Labels;
+  /** Allocatable millicores, bytes and pod slots. */
+  cpu: number;
+  memory: number;
+  pods: number;
+  /** `Unknown` once its kubelet has been silent for too long. */
+  ready: 'True' | 'False' | 'Unknown';
+  cordoned: boolean;
+  poweredOff: boolean;
+  /** As `key=value:Effect`, without those that only repeat the fields above. */
+  taints: string[];
+}
+
+export type PodState = 'pending' | 'starting' | 'ready' | 'unready' | 'failing' | 'done' | 'terminating';
+
+export interface PodRow {
+  /** `namespace/name`. */
+  key: string;
+  /** Empty until it is placed. */
+  node: string;
+  /** The id of its workload; empty for a pod of its own. */
+  workload: string;
+  state: PodState;
+  /** As the STATUS column of `kubectl get pods`. */
+  status: string;
+  /** Whether the scheduler has tried, and found no node. */
+  stuck: boolean;
+  /** Requested millicores and bytes. */
+  cpu: number;
+  memory: number;
+  /** The hash of its template. */
+  revision: string;
+  /** How many volume claims it uses. */
+  claims: number;
+  /** The simulated time at which a taint on its node will evict it. */
+  evictAt: number | undefined;
+}
+
+export interface WorkloadRow {
+  /** Such as `Deployment/default/web`. */
+  id: string;
+  kind: string;
+  namespace: string;
+  name: string;
+  desired: number;
+  ready: number;
+  scalable: boolean;
+  /** The hash of its current template, where its pods carry one. */
+  revision: string;
+  /** The disruption budget over its pods, and how many more of them that lets go. */
+  budget: { name: string; allowed: number } | undefined;
+}
+
+export interface Delta<Row> {
+  changed: Row[];
+  removed: string[];
+}
+
+export interface Playback {
+  /** Simulated times: of the moment shown, of the start, and of the furthest point reached. */
+  now: number;
+  origin: number;
+  end: number;
+  inPast: boolean;
+  playing: boolean;
+  speed: number;
+  /** The commands that are still waiting, oldest first. */
+  waiting: string[];
+  /** What undo would take back, and what redo would bring back. */
+  undo: string | undefined;
+  redo: string | undefined;
+  /** The last action of each abandoned future. */
+  branches: string[];
+}
+
+export interface Output {
+  /** `note` is Kubarium's own remark, such as that a kind is not simulated. */
+  stream: 'command' | 'out' | 'err' | 'note';
+  text: string;
+  /** What a command was given on its standard input. */
+  stdin?: string;
+}
+
+export interface Batch {
+  /** Counts the runs that were opened. */
+  run: number;
+  /** Grows whenever a query might answer differently. */
+  version: number;
+  nodes: Delta<NodeRow>;
+  pods: Delta<PodRow>;
+  workloads: Delta<WorkloadRow>;
+  /** The kinds that have objects. */
+  kinds: string[];
+  playback: Playback;
+  output: Output[];
+}

@@ -1,0 +1,11 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  // Relative addresses let the site work from any sub-path of a static host.
+  base: './',
+  plugins: [react()],
+  worker: { format: 'es' },
+  // Nothing is inlined, since a strict Content-Security-Policy refuses `data:` addresses.
+  build: { outDir: 'dist/site', emptyOutDir: true, assetsInlineLimit: 0, target: 'es2023' },
+});
