@@ -1,0 +1,61 @@
+import { expect, test } from './app.ts';
+
+test('the terminal completes, remembers, takes heredocs, and stops a watch on Ctrl-C', async ({ app, page }) => {
+  await app.open('bare');
+  const prompt = page.getByLabel('Command');
+  await prompt.fill('kubectl get no');
+  await prompt.press('Tab');
+  await expect(prompt).toHaveValue(/^kubectl get nodes/);
+  await prompt.press('Enter');
+  await expect(app.terminal).toContainText('c2');
+  await prompt.press('ArrowUp');
+  await expect(prompt).toHaveValue('kubectl get nodes');
+
+  await app.type('kubectl get pods -w');
+  await app.type('kubectl apply -f - <<EOF');
+  await page.keyboard.insertText(
+    '{apiVersion: v1, kind: Pod, metadata: {name: solo}, spec: {containers: [{name: a, image: nginx}]}}\nEOF',
+  );
+  await prompt.press('Enter');
+  await expect(app.terminal).toContainText(/solo +1\/1 +Running/);
+
+  await prompt.press('Control+c');
+  await expect(page.getByRole('button', { name: 'Stop it' })).toBeHidden();
+});
+
+test('a node that loses power counts down to evicting its pods, and they are replaced', async ({ app }) => {
+  await app.open('bare');
+  await app.type('kubectl create deployment web --image=nginx --replicas=6');
+  await expect(app.workload('web')).toContainText('6/6');
+
+  await app.choose('Actions for node a1', /^Power off/);
+  await expect(app.node('a1')).toContainText('Nobody has noticed yet');
+  await app.speed(30);
+  await expect(app.node('a1')).toContainText(/Evicts its pods in [0-4]:\d\d/);
+  await app.speed(100);
+  await expect(app.node('a1').getByRole('button', { name: /Terminating/ })).toBeVisible();
+  await expect(app.workload('web')).toContainText('6/6');
+});
+
+test('a rollout that crashes keeps its old pods, which look different', async ({ app, page }) => {
+  await app.open();
+  await expect(app.workload('web')).toContainText('6/6');
+  await app.speed(10);
+
+  await app.choose('Fault', 'Crash');
+
+  await expect(page.getByRole('button', { name: /^web-.*(CrashLoopBackOff|Error)/ }).first()).toBeVisible();
+  await expect(page.getByRole('button', { name: /^web-.*old revision/ })).toHaveCount(5);
+});
+
+test('an object is edited as YAML in the inspector', async ({ app, page }) => {
+  await app.open();
+  await app.inspector.getByRole('tab', { name: 'YAML' }).click();
+  await app.inspector.getByText('replicas: 6').first().click();
+  await page.keyboard.press('End');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type('3');
+  await app.inspector.getByRole('button', { name: 'Apply' }).click();
+
+  await expect(app.workload('web')).toContainText('3/3');
+});
