@@ -1,12 +1,84 @@
 // Recounts what each ResourceQuota has used. Admission adds to the count; only this gives anything back.
-import { own, setKey } from '../../kube/json.ts';
+import { own } from '../../kube/json.ts';
 import { keyOf } from '../../kube/meta.ts';
-import { addQuantities } from '../../kube/quantity.ts';
-import type { Pod, ResourceQuota } from '../../kube/types.ts';
+import { compareQuantities, formatQuantity, type ParsedQuantity, parseQuantity } from '../../kube/quantity.ts';
+import type { KindId, Pod, ResourceQuota } from '../../kube/types.ts';
 import { isInScope, isMeasuredBy, quotaReleaseTime, usageOf } from '../admission/quota-usage.ts';
-import type { Context } from '../api/api.ts';
+import type { Context, Reader } from '../api/api.ts';
+import type { RegisteredKind } from '../api/kind.ts';
 import { type Controller, watch } from '../controller.ts';
 import type { Change } from '../runtime/trace.ts';
+
+/** What the objects of one kind count for against one quota. A change to one object costs one look. */
+class Tally {
+  /** The keys of the objects that have changed since they were counted. */
+  readonly stale: Set<string>;
+  /** When each terminating pod stops counting. */
+  readonly releases = new Map<string, number>();
+  private readonly kind: RegisteredKind;
+  private readonly names: string[];
+  /** An object's amounts, in the order of `names` and joined by spaces, and how many objects have the same. */
+  private readonly amountsByKey = new Map<string, string>();
+  private readonly counts = new Map<string, number>();
+
+  constructor(kind: RegisteredKind, names: string[], keys: string[]) {
+    this.kind = kind;
+    this.names = names;
+    this.stale = new Set(keys);
+  }
+
+  refresh(quota: ResourceQuota, api: Reader, now: number): void {
+    for (const [key, at] of this.releases) if (at < now) this.stale.add(key);
+    for (const key of this.stale) {
+      this.count(this.amountsByKey.get(key), -1);
+      this.amountsByKey.delete(key);
+      this.releases.delete(key);
+      const object = api.get(this.kind.id, key);
+      if (!object || !isInScope(quota, this.kind, object)) continue;
+
+      const usage = usageOf(this.kind, object, now);
+      const amounts = this.names.map((name) => own(usage, name) ?? '0').join(' ');
+      this.amountsByKey.set(key, amounts);
+      this.count(amounts, 1);
+      const release = this.kind.id === 'Pod' ? quotaReleaseTime(object as Pod) : Infinity;
+      if (release >= now && release < Infinity) this.releases.set(key, release);
+    }
+    this.stale.clear();
+  }
+
+  totals(): [name: string, amount: string][] {
+    const sums = this.names.map((): ParsedQuantity => ({ nanos: 0n, format: 'DecimalSI' }));
+    for (const amounts of [...this.counts.keys()].sort()) {
+      const count = BigInt(this.counts.get(amounts) ?? 0);
+      amounts.split(' ').forEach((amount, i) => {
+        const { nanos, format } = parseQuantity(amount);
+        sums[i] = { nanos: sums[i].nanos + nanos * count, format: sums[i].nanos === 0n ? format : sums[i].format };
+      });
+    }
+    return this.names.map((name, i) => [name, formatQuantity(sums[i])]);
+  }
+
+  private count(amounts: string | undefined, change: number): void {
+    if (amounts === undefined) return;
+    const count = (this.counts.get(amounts) ?? 0) + change;
+    if (count > 0) this.counts.set(amounts, count);
+    else this.counts.delete(amounts);
+  }
+}
+
+/** By the quota's key. A quota's tallies are dropped when its spec, or the set of kinds, changes. */
+function ledgers(): Map<string, Map<KindId, Tally>> {
+  return new Map();
+}
+
+function openLedger({ metadata, spec }: ResourceQuota, api: Reader): Map<KindId, Tally> {
+  const ledger = new Map<KindId, Tally>();
+  for (const kind of api.kinds.all()) {
+    const names = Object.keys(spec.hard ?? {}).filter((name) => isMeasuredBy(kind, name));
+    if (names.length > 0) ledger.set(kind.id, new Tally(kind, names, api.list(kind.id, metadata.namespace).map(keyOf)));
+  }
+  return ledger;
+}
 
 /** Most changes to a pod, such as its binding or its start, leave its usage as it was. */
 function keepsUsage({ before, after }: Change<Pod>): boolean {
@@ -14,49 +86,54 @@ function keepsUsage({ before, after }: Change<Pod>): boolean {
     before !== undefined &&
     after !== undefined &&
     before.spec.containers === after.spec.containers &&
+    before.spec.initContainers === after.spec.initContainers &&
     before.spec.activeDeadlineSeconds === after.spec.activeDeadlineSeconds &&
     before.metadata.deletionTimestamp === after.metadata.deletionTimestamp &&
-    (before.status.phase === after.status.phase || after.status.phase === 'Running')
+    (before.status.phase === after.status.phase ||
+      (before.status.phase === 'Pending' && after.status.phase === 'Running'))
   );
 }
 
-function quotasAffectedBy(change: Change, { api }: Context): string[] | undefined {
+function quotasAffectedBy(change: Change, { api, local }: Context): string[] | undefined {
+  const { kind, key, before, after } = change;
+  if (kind === 'ResourceQuota' && before?.spec !== after?.spec) local(ledgers).delete(key);
   if (api.count('ResourceQuota') === 0) return undefined;
-  if (change.kind === 'CustomResourceDefinition') return api.list('ResourceQuota').map(keyOf);
-  const kind = api.kinds.get(change.kind);
-  const namespace = (change.after ?? change.before)?.metadata.namespace;
-  if (!kind || !namespace || (kind.id === 'Pod' && keepsUsage(change as Change<Pod>))) return undefined;
-  const measures = ({ spec }: ResourceQuota): boolean =>
-    Object.keys(spec.hard ?? {}).some((name) => isMeasuredBy(kind, name));
-  return api.list('ResourceQuota', namespace).filter(measures).map(keyOf);
+  if (kind === 'CustomResourceDefinition') {
+    local(ledgers).clear();
+    return api.list('ResourceQuota').map(keyOf);
+  }
+  const namespace = (after ?? before)?.metadata.namespace;
+  if (!namespace || (kind === 'Pod' && keepsUsage(change as Change<Pod>))) return undefined;
+  const quotas = api.list('ResourceQuota', namespace).map(keyOf);
+  const affected = quotas.filter((quota) => local(ledgers).get(quota)?.has(kind));
+  for (const quota of affected) local(ledgers).get(quota)?.get(kind)?.stale.add(key);
+  return affected;
 }
 
 export const resourceQuota: Controller = {
   name: 'resourcequota-controller',
   for: 'ResourceQuota',
   watches: [watch('*', quotasAffectedBy)],
-  reconcile(key, { api, clock }) {
+  reconcile(key, { api, clock, local }) {
     const quota = api.get('ResourceQuota', key);
     if (!quota) return undefined;
-    const { hard } = quota.spec;
-    const now = clock.now();
-    const used: Record<string, string> = {};
-    let nextRelease = Infinity;
+    const ledger = local(ledgers).get(key) ?? openLedger(quota, api);
+    local(ledgers).set(key, ledger);
 
-    for (const kind of api.kinds.all()) {
-      const names = Object.keys(hard ?? {}).filter((name) => isMeasuredBy(kind, name));
-      if (names.length === 0) continue;
-      for (const name of names) setKey(used, name, '0');
-      for (const object of api.list(kind.id, quota.metadata.namespace)) {
-        if (!isInScope(quota, kind, object)) continue;
-        const usage = usageOf(kind, object, now);
-        for (const name of names) setKey(used, name, addQuantities(used[name], own(usage, name) ?? '0'));
-        const release = kind.id === 'Pod' ? quotaReleaseTime(object as Pod) : Infinity;
-        if (release >= now) nextRelease = Math.min(nextRelease, release + 1);
+    const used: [string, string | number][] = [];
+    let nextRelease = Infinity;
+    for (const tally of ledger.values()) {
+      tally.refresh(quota, api, clock.now());
+      for (const at of tally.releases.values()) nextRelease = Math.min(nextRelease, at + 1);
+      for (const [name, amount] of tally.totals()) {
+        // An amount that is right stays in the units it has.
+        const known = own(quota.status.used, name);
+        used.push([name, known !== undefined && compareQuantities(known, amount) === 0 ? known : amount]);
       }
     }
-    const status = { ...(hard && { hard }), ...(Object.keys(used).length > 0 && { used }) };
+    const { hard } = quota.spec;
+    const status = { ...(hard && { hard }), ...(used.length > 0 && { used: Object.fromEntries(used) }) };
     api.updateStatus(quota, status, { why: 'it counted what the namespace holds' });
-    return { requeueAfterMs: nextRelease - now, routine: true };
+    return { requeueAfterMs: nextRelease - clock.now(), routine: true };
   },
 };

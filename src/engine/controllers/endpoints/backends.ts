@@ -1,5 +1,5 @@
 // The pods behind a Service, as both EndpointSlices and Endpoints need them.
-import { compareStrings, memoize } from '../../../kube/json.ts';
+import { memoize } from '../../../kube/json.ts';
 import { isTerminating } from '../../../kube/meta.ts';
 import { allContainers, isFinished, isReady, isSidecar } from '../../../kube/pod.ts';
 import type { core, Labels, LabelSelector, Pod, Service } from '../../../kube/types.ts';
@@ -56,12 +56,10 @@ export function portsKey(ports: readonly Partial<Record<keyof core.IEndpointPort
 }
 
 function portsOf({ spec }: Service, pod: Pod): core.IEndpointPort[] {
-  return (spec.ports ?? [])
-    .flatMap(({ name, port: own, targetPort, protocol, appProtocol }) => {
-      const port = typeof targetPort === 'string' ? namedPort(pod, targetPort, protocol) : targetPort || own;
-      return port === undefined ? [] : [{ name, port, protocol, appProtocol }];
-    })
-    .sort((a, b) => compareStrings(a.name ?? '', b.name ?? ''));
+  return (spec.ports ?? []).flatMap(({ name, port: own, targetPort, protocol, appProtocol }) => {
+    const port = typeof targetPort === 'string' ? namedPort(pod, targetPort, protocol) : targetPort || own;
+    return port === undefined ? [] : [{ name, port, protocol, appProtocol }];
+  });
 }
 
 function namedPort({ spec }: Pod, name: string, protocol: string | undefined): number | undefined {

@@ -15,6 +15,7 @@ import {
   selectorOf,
   TRIGGER_TIME_ANNOTATION,
 } from './backends.ts';
+import { inEndpointsOrder } from './port-order.ts';
 
 const MANAGER_LABEL = 'endpoints.kubernetes.io/managed-by';
 const MANAGER = 'endpoint-controller';
@@ -35,7 +36,8 @@ function subsetsFor(service: Service, context: Context): { subsets: core.IEndpoi
       room -= members.length;
       return kept.map(({ address, about }) => ({ ip: address, ...about }));
     });
-    if (addresses.length + notReadyAddresses.length > 0) subsets.push({ addresses, notReadyAddresses, ports });
+    if (addresses.length + notReadyAddresses.length > 0)
+      subsets.push({ addresses, notReadyAddresses, ports: inEndpointsOrder(ports) });
   }
   return { subsets, isTruncated: room < 0 };
 }

@@ -6,6 +6,7 @@ import type { Context, Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import { type Watch, watch } from '../../controller.ts';
 import { portsKey, TRIGGER_TIME_ANNOTATION } from './backends.ts';
+import { inSliceOrder } from './port-order.ts';
 
 const SERVICE_LABEL = 'kubernetes.io/service-name';
 const MANAGER_LABEL = 'endpointslice.kubernetes.io/managed-by';
@@ -114,7 +115,7 @@ export function syncSlices(
       metadata: { ...identity, labels, annotations },
       addressType,
       endpoints,
-      ports: servicePorts.map((port) => ({ ...port, name: port.name ?? '' })),
+      ports: inSliceOrder(servicePorts).map((port) => ({ ...port, name: port.name ?? '' })),
     };
     const why = `${endpoints.filter(({ conditions }) => conditions?.ready).length} of its ${endpoints.length} endpoints are ready`;
     local(ownWrites).add(reused ? api.update(next, { why }) : api.create(next, { why }));

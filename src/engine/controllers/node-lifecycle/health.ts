@@ -27,6 +27,8 @@ const TAINT_IF_TRUE = new Map([
   ['NetworkUnavailable', 'node.kubernetes.io/network-unavailable'],
 ]);
 const MANAGED_TAINTS = new Set([NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT, ...TAINT_IF_TRUE.values()]);
+/** How long a kubelet may cache ConfigMaps and Secrets. */
+const TTL_ANNOTATION = 'node.alpha.kubernetes.io/ttl';
 const BETA_LABELS = [
   ['kubernetes.io/os', 'beta.kubernetes.io/os'],
   ['kubernetes.io/arch', 'beta.kubernetes.io/arch'],
@@ -64,6 +66,17 @@ function staleLabels({ metadata: { labels } }: Node): string[][] {
 
 function isInOrder(node: Node): boolean {
   return !node.spec.taints?.some(isManaged) && wantedTaints(node).length === 0 && staleLabels(node).length === 0;
+}
+
+/** A node that has just been created still has the undated taint that admission gave it. */
+function welcome(node: Node, { api }: Context): Node {
+  const { name, annotations } = node.metadata;
+  const isNew = node.spec.taints?.some(({ key, timeAdded }) => key === NOT_READY_TAINT && !timeAdded);
+  if (!isNew || annotations?.[TTL_ANNOTATION] !== undefined) return node;
+  api.event(node, 'Normal', 'RegisteredNode', `Node ${name} event: Registered Node ${name} in Controller`);
+  return api.update(withMetadata(node, { annotations: { ...annotations, [TTL_ANNOTATION]: '0' } }), {
+    why: 'the node is new',
+  });
 }
 
 function markUnknown(node: Node, heartbeat: number, { api, clock }: Context): Node {
@@ -131,7 +144,7 @@ export const nodeHealth: Controller = {
     const remainingMs = (heartbeat ?? Infinity) + (ready ? NODE_GRACE_MS : STARTUP_GRACE_MS) - clock.now();
     if (heartbeat !== undefined && remainingMs <= 0) node = markUnknown(node, heartbeat, context);
 
-    syncLabels(syncTaints(node, context), context);
+    syncLabels(syncTaints(welcome(node, context), context), context);
     if (unhealthyTaintOf(node)) markPodsNotReady(name, context);
     return heartbeat !== undefined && remainingMs > 0 ? { requeueAfterMs: remainingMs } : undefined;
   },
