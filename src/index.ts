@@ -2,15 +2,24 @@
 import { Cluster, type ClusterOptions } from './cluster.ts';
 import { cel } from './kube/cel/index.ts';
 import { createOperators } from './operators/index.ts';
+import { inProcessRenderers as renderers } from './render/in-process.ts';
 import { renderKustomization } from './render/kustomize/index.ts';
 
 /** A cluster with no nodes, and what a new real one has. */
 export function createCluster(options: ClusterOptions = {}): Cluster {
-  const plugins = [...createOperators(), ...(options.plugins ?? [])];
-  return new Cluster({ ...options, plugins, tools: { cel: () => cel }, renderers: { kustomize: renderKustomization } });
+  const plugins = [...createOperators(renderers), ...(options.plugins ?? [])];
+  return new Cluster({
+    ...options,
+    plugins,
+    renderers,
+    tools: { cel: () => cel },
+    renderers: { kustomize: renderKustomization },
+  });
 }
 
 export type { Cluster, ClusterOptions };
+export { webhook } from './engine/admission/webhook.ts';
+export type { AdmissionRequest, AdmissionResponse, WebhookOptions } from './engine/admission/webhook.ts';
 export type { AdmissionHook, WriteRequest } from './engine/api/admission-hook.ts';
 export type { Api, Context, User } from './engine/api/api.ts';
 export { ApiError } from './engine/api/errors.ts';
@@ -29,3 +38,4 @@ export { ManifestError, parseManifests } from './kube/manifests/index.ts';
 export * from './builders/index.ts';
 export { renderChart, templateChart, unpackChart } from './render/helm/index.ts';
 export { buildKustomization, renderKustomization } from './render/kustomize/index.ts';
+export * from './operators/templating/exports.ts';

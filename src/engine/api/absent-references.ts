@@ -26,13 +26,23 @@ function reliedOnByPod({ metadata, spec, status }: Pod): Address[] {
   ];
 }
 
+/** What admission found when it let the pod in, and will look for again in its replacement. */
+function admittedWith({ metadata, spec }: Pod): Address[] {
+  const { serviceAccountName = 'default', priorityClassName, runtimeClassName } = spec;
+  const found: Address[] = [];
+  if (serviceAccountName !== 'default') found.push(['ServiceAccount', keyFor(metadata.namespace, serviceAccountName)]);
+  if (priorityClassName) found.push(['PriorityClass', priorityClassName]);
+  if (runtimeClassName) found.push(['RuntimeClass', runtimeClassName]);
+  return found;
+}
+
 function reliedOnBy(object: KubeObject): Address[] {
   if (object.apiVersion === 'resource.k8s.io/v1' && object.kind === 'ResourceClaim') {
     const { metadata, status } = object as ResourceClaim;
     return status.reservedFor?.map(({ name }) => ['Pod', keyFor(metadata.namespace, name)]) ?? [];
   }
   if (object.apiVersion !== 'v1') return [];
-  if (object.kind === 'Pod') return reliedOnByPod(object as Pod);
+  if (object.kind === 'Pod') return [...reliedOnByPod(object as Pod), ...admittedWith(object as Pod)];
   if (object.kind === 'PersistentVolumeClaim') {
     const { spec, status } = object as PersistentVolumeClaim;
     return status.phase === 'Bound' && spec.volumeName ? [['PersistentVolume', spec.volumeName]] : [];

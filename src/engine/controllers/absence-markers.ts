@@ -2,10 +2,22 @@ import { absentOwnerKind } from '../api/absent-owner.ts';
 import { absenceMarker, isLeftOutOfDump } from '../api/absent-references.ts';
 import { type Controller, watch } from '../controller.ts';
 
+const KINDS = [
+  'Node',
+  'ConfigMap',
+  'Secret',
+  'PersistentVolume',
+  'PersistentVolumeClaim',
+  'Pod',
+  'ServiceAccount',
+  'PriorityClass',
+  'RuntimeClass',
+];
+
 /** Once something that a dump lacked has been supplied, it is an object like any other, and is missed if it goes. */
 export const absenceMarkers: Controller = {
   name: 'dump-keeper',
-  watches: ['Node', 'ConfigMap', 'Secret', 'PersistentVolume', 'PersistentVolumeClaim', 'Pod'].map((kind) =>
+  watches: KINDS.map((kind) =>
     watch(kind, ({ key, before }, { api }) =>
       !before && api.count(absentOwnerKind.kind) > 0 && isLeftOutOfDump(api, kind, key)
         ? [absenceMarker(kind, key)]
