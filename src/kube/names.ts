@@ -24,6 +24,14 @@ export const checkDnsSubdomain: NameCheck = rule(
   'example.com',
 );
 
+/** A domain in a pod's DNS search path, which may hold underscores. */
+export const checkSearchDomain: NameCheck = rule(
+  253,
+  '_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?(\\._?[a-z0-9]([-_a-z0-9]*[a-z0-9])?)*',
+  `a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', ${ALPHANUMERIC_ENDS}`,
+  'example.com',
+);
+
 export const checkWildcardSubdomain: NameCheck = rule(
   253,
   `\\*\\.${SUBDOMAIN}`,
@@ -126,6 +134,11 @@ export const checkPercent: NameCheck = rule(
 export function checkPathSegment(name: string): string[] {
   if (name === '.' || name === '..') return [`may not be '${name}'`];
   return ['/', '%'].filter((char) => name.includes(char)).map((char) => `may not contain '${char}'`);
+}
+
+/** The name of a controller, such as `example.com/ingress`. */
+export function checkDomainPath(text: string): string[] {
+  return /^[^/]+\/./.test(text) ? [] : ['must be a domain-prefixed path (such as "acme.io/foo")'];
 }
 
 export function checkPortNumber(port: number): string[] {

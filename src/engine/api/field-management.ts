@@ -7,9 +7,9 @@ import type { UpdateOptions } from './api.ts';
 import type { Backend } from './backend.ts';
 import type { Kind } from './kind.ts';
 
-/** The schema that says how a kind's lists merge. A custom kind has none. */
+/** The schema that says how a kind's lists merge. */
 export function mergeSchemaOf(kind: Kind, apiVersion = kind.apiVersion): Schema | undefined {
-  return kind.custom ? undefined : schemaOf(apiVersion, kind.kind);
+  return kind.custom ? kind.mergeSchema?.(apiVersion) : schemaOf(apiVersion, kind.kind);
 }
 
 /** `draft`, with the fields in which it differs from `old` handed to the writer's field manager. */

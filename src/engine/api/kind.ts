@@ -1,5 +1,6 @@
 // The first extension point: what the API server knows about one kind of object.
 import type { FieldError } from '../../kube/field-errors.ts';
+import type { Schema } from '../../kube/schema/index.ts';
 import type { KindId, KubeObject } from '../../kube/types.ts';
 import type { Context } from './api.ts';
 
@@ -43,6 +44,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
   hidden?: boolean;
   /** Comes with an operator, and is treated as a custom kind: it takes no strategic merge patch, for one. */
   custom?: boolean;
+  /** Made up for want of a definition. It never displaces a defined kind, and gives way to any later one. */
+  standIn?: boolean;
   /** Has a status subresource: updates leave the status alone, and a new object starts with `initialStatus`. */
   status?: boolean;
   /** Has a scale subresource, with the paths of its counts. */
@@ -59,6 +62,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
   decode?(input: object, unknownFields: string[]): T;
   /** A stored object as one of the other versions shows it. By default only `apiVersion` differs. */
   encode?(object: T, apiVersion: string): KubeObject;
+  /** How server-side apply merges a custom kind. Without it, maps merge by key and lists are replaced whole. */
+  mergeSchema?(apiVersion: string): Schema;
   /** Fills in defaults, in place. Also runs on `load`. */
   defaults?(draft: T): void;
   /** The status of a new object, given what was sent. `{}` by default. */

@@ -15,7 +15,7 @@ export function improviseKind({ apiVersion = '', kind = '', metadata }: Manifest
     .toLowerCase()
     .replace(/s$/, 'se')
     .replace(/(?<![aeiou])y$/, 'ie')}s`;
-  return { apiVersion, kind, plural, namespaced: Boolean(metadata?.namespace), custom: true };
+  return { apiVersion, kind, plural, namespaced: Boolean(metadata?.namespace), custom: true, standIn: true };
 }
 
 function knownKind({ kinds }: Backend, { apiVersion = '', kind = '' }: Manifest): RegisteredKind | undefined {

@@ -30,7 +30,8 @@ function goTypeOf(value: unknown): string {
 
 function patched(kind: RegisteredKind, object: KubeObject, { type, body }: Patch): Manifest {
   const schema = mergeSchemaOf(kind, object.apiVersion);
-  if (type === 'strategic' && !schema) throw new ApiError('UnsupportedMediaType', 415, NO_STRATEGIC_MERGE);
+  if (type === 'strategic' && (!schema || kind.custom))
+    throw new ApiError('UnsupportedMediaType', 415, NO_STRATEGIC_MERGE);
   if (type === 'json' && !Array.isArray(body)) {
     throw badRequest(`json: cannot unmarshal ${goTypeOf(body)} into Go value of type jsonpatch.Patch`);
   }
@@ -91,6 +92,9 @@ export function patch(caller: Caller, id: KindId, key: string, change: Patch, op
   const object = inVersion(kind, stored(caller.backend, kind, key), options.apiVersion);
   const result = patched(kind, object, change);
   requireSameKey(isRecord(result) ? result : {}, key);
+  const { uid = object.metadata.uid } = result.metadata ?? {};
+  if (uid !== object.metadata.uid)
+    throw invalidObject(kind, object.metadata.name, [invalid('metadata.uid', uid, 'field is immutable')]);
   try {
     return update(caller, { ...result, apiVersion: object.apiVersion, kind: object.kind }, options);
   } catch (error) {

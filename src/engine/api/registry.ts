@@ -43,10 +43,11 @@ export class Registry implements Kinds {
 
   /** Swaps what a definition defined before for what it defines now. A kind that a plug-in brought stays as it is. */
   redefine(before: Kind | undefined, after: Kind | undefined): void {
-    if (before) this.remove(this.byId.get(qualified(before.kind, before.apiVersion)));
-    if (after && !this.findInGroup(groupOf(after.apiVersion), after.kind)) {
-      this.put(after, qualified(after.kind, after.apiVersion));
-    }
+    if (before && !before.standIn) this.remove(this.byId.get(qualified(before.kind, before.apiVersion)));
+    const present = after && this.findInGroup(groupOf(after.apiVersion), after.kind);
+    if (!after || (present && !present.standIn)) return;
+    this.remove(present);
+    this.put(after, qualified(after.kind, after.apiVersion));
   }
 
   private put(kind: Kind, id: KindId): void {

@@ -6,6 +6,7 @@ import type { KubeObject, Manifest } from '../../../kube/types.ts';
 import type { Kind, KindContext } from '../kind.ts';
 import { hasNewContent } from '../kinds/common.ts';
 import { blocksRules, checkValue, NO_PATH } from './check.ts';
+import { mergeSchemaFrom } from './merge-schema.ts';
 import { checkRules, hasRules } from './rules.ts';
 import { applyDefaults, type OpenApiSchema, prune } from './schema.ts';
 
@@ -40,6 +41,7 @@ export function customKind<T extends KubeObject = KubeObject>(options: CustomKin
 
   return {
     custom: true,
+    mergeSchema: (apiVersion) => mergeSchemaFrom(schemaFor(apiVersion)),
     isNewGeneration: hasNewContent,
     initialStatus() {
       const status = own(schema.properties, 'status');

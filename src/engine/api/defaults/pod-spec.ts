@@ -2,6 +2,7 @@
 import { own, setKey } from '../../../kube/json.ts';
 import { roundUpToMilli } from '../../../kube/quantity.ts';
 import type { Container, core, PodSpec, ResourceList } from '../../../kube/types.ts';
+import { dropDisabledFields } from './disabled-fields.ts';
 import { defaultVolume } from './volumes.ts';
 
 const FINER_THAN_MILLI = /(?:[nu]|e-\d+)$/;
@@ -66,6 +67,7 @@ export function defaultPodSpec(spec: PodSpec): void {
   spec.terminationGracePeriodSeconds ??= 30;
   const account = spec.serviceAccountName ?? spec.serviceAccount;
   if (account) spec.serviceAccount = spec.serviceAccountName = account;
+  dropDisabledFields(spec);
   spec.containers.forEach(defaultContainer);
   spec.initContainers?.forEach(defaultContainer);
   spec.ephemeralContainers?.forEach(defaultContainer);

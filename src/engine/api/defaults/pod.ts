@@ -23,10 +23,9 @@ export function defaultPod({ spec }: Pod): void {
   }
   if (!spec.resources?.limits) return;
   for (const resource of COMPUTE_RESOURCES) {
-    const request = containerRequest(spec, resource);
+    const request = containerRequest(spec, resource) ?? own(spec.resources.limits, resource);
     if (request !== undefined) (spec.resources.requests ??= {})[resource] ??= request;
   }
-  requestLimits(spec.resources);
 }
 
 export function qosClassOf(spec: PodSpec): 'BestEffort' | 'Burstable' | 'Guaranteed' {

@@ -16,11 +16,12 @@ export function hasNewContent(object: KubeObject, old: KubeObject): boolean {
   return !equal({ ...object, metadata: undefined }, { ...old, metadata: undefined });
 }
 
-export function nameWarnings({ metadata }: KubeObject): string[] {
+export function nameWarnings({ kind, metadata }: KubeObject): string[] {
+  const use = kind === 'Pod' ? "the Pod's hostname" : 'Pod names and hostnames';
   const faults = checkDnsLabel(metadata.name).join(' ');
   return faults
     ? [
-        `metadata.name: this is used in Pod names and hostnames, which can result in surprising behavior; a DNS label is recommended: [${faults}]`,
+        `metadata.name: this is used in ${use}, which can result in surprising behavior; a DNS label is recommended: [${faults}]`,
       ]
     : [];
 }

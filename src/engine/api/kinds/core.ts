@@ -7,7 +7,7 @@ import type { Kind } from '../kind.ts';
 import { hasNewContent, hasNewSpec, REPLICAS, workloadWarnings } from './common.ts';
 import { checkDnsLabel, checkPathSegment } from '../../../kube/names.ts';
 import { secretWarnings, validateConfigMap, validateSecret } from '../validation/configuration.ts';
-import { quotaWarnings, validateLimitRange, validateQuota } from '../validation/limits.ts';
+import { validateLimitRange, validateQuota } from '../validation/limits.ts';
 import { validateTemplate } from '../validation/pod/spec.ts';
 import { validateNode, validateNodeStatus } from '../validation/scheduling.ts';
 import { validateEndpoints } from '../validation/service.ts';
@@ -136,7 +136,6 @@ const resourceQuota: Kind<k8s.ResourceQuota> = {
   status: true,
   defaults: ({ spec }) => defaultResourceList(spec.hard),
   validate: validateQuota,
-  warnings: quotaWarnings,
 };
 
 const podTemplate: Kind<k8s.KubeObject & Pick<k8s.core.IPodTemplate, 'template'>> = {

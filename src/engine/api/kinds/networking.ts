@@ -2,8 +2,13 @@ import { equal } from '../../../kube/json.ts';
 import type { EndpointSlice, Ingress, KubeObject, networking, NetworkPolicy } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewContent, hasNewSpec } from './common.ts';
-import { checkIp } from '../../../kube/names.ts';
-import { ingressWarnings, validateIngress, validateNetworkPolicy } from '../validation/networking.ts';
+import { checkDomainPath, checkIp } from '../../../kube/names.ts';
+import {
+  ingressWarnings,
+  networkPolicyWarnings,
+  validateIngress,
+  validateNetworkPolicy,
+} from '../validation/networking.ts';
 import { validateEndpointSlice } from '../validation/service.ts';
 import { immutable, present } from '../validation/checks.ts';
 
@@ -33,7 +38,7 @@ const ingressClass: Kind<KubeObject & { spec: networking.IIngressClassSpec }> = 
   validate: ({ spec }, old) =>
     old
       ? immutable('spec.controller', spec.controller, old.spec.controller)
-      : present('spec.controller', spec.controller),
+      : present('spec.controller', spec.controller, checkDomainPath),
 };
 
 const networkPolicy: Kind<NetworkPolicy> = {
@@ -50,6 +55,7 @@ const networkPolicy: Kind<NetworkPolicy> = {
   },
   isNewGeneration: hasNewSpec,
   validate: validateNetworkPolicy,
+  warnings: networkPolicyWarnings,
 };
 
 export const endpointSlice: Kind<EndpointSlice> = {

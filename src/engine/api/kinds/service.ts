@@ -126,19 +126,21 @@ function assignNodePorts(draft: Service, old: Service | undefined, context: Cont
     reserved.add(port);
     return port;
   };
-  const check = (field: string, port: number): void => {
+  const check = (field: string, port: number, isClaimed = false): void => {
     if (held.includes(port)) return;
     const { first, last } = NODE_PORTS;
     if (port < first || port > last) {
       const detail = `provided port is not in the valid range. The range of valid ports is ${first}-${last}`;
       throw refusal(draft, invalid(field, port, detail));
     }
-    if (isNodePortTaken(context, port, draft))
+    if (isClaimed || isNodePortTaken(context, port, draft))
       throw refusal(draft, invalid(field, port, 'provided port is already allocated'));
   };
 
   spec.ports?.forEach((port, i, ports) => {
-    if (port.nodePort) check(`spec.ports[${i}].nodePort`, port.nodePort);
+    const isClaimed =
+      !old && ports.slice(0, i).some((other) => other.nodePort === port.nodePort && other.port !== port.port);
+    if (port.nodePort) check(`spec.ports[${i}].nodePort`, port.nodePort, isClaimed);
     else if (spec.allocateLoadBalancerNodePorts !== false) {
       // One port number over two protocols shares its node port.
       port.nodePort = ports.find((other) => other.port === port.port && other.nodePort)?.nodePort ?? allocate();

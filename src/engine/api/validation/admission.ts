@@ -50,11 +50,13 @@ function* validateClient(path: string, { url, service }: admission.IWebhookClien
   if ((url === undefined) === (service === undefined))
     yield required(path, 'exactly one of url or service is required');
   else if (service) {
-    for (const key of ['name', 'namespace'] as const)
-      if (!service[key]) yield required(`${path}.service.${key}`, `service ${key} is required`);
+    for (const key of ['name', 'namespace'] as const) yield* present(`${path}.service.${key}`, service[key]);
     yield* port(`${path}.service.port`, service.port);
     if (service.path && !service.path.startsWith('/'))
       yield invalid(`${path}.service.path`, service.path, "must start with a '/'");
+    const segments = service.path && service.path !== '/' ? service.path.slice(1).replace(/\/$/, '').split('/') : [];
+    if (segments.includes(''))
+      yield invalid(`${path}.service.path`, service.path, `segment[${segments.indexOf('')}] may not be empty`);
   } else if (!url?.startsWith('https://')) {
     const scheme = /^(\w+):/.exec(url ?? '')?.[1] ?? '';
     yield invalid(`${path}.url`, scheme, "'https' is the only allowed URL scheme; desired format: https://host[/path]");
@@ -121,7 +123,7 @@ export function* validatePolicy({ spec }: ValidatingAdmissionPolicy, _old: unkno
   yield* validateConditions('spec.matchConditions', spec.matchConditions, tools);
   for (const [at, { name, expression }] of itemsOf('spec.variables', spec.variables)) {
     if (!name) yield required(`${at}.name`, 'name is not specified');
-    else if (!/^[_a-zA-Z]\w*$/.test(name)) yield invalid(`${at}.name`, name, 'name is not a valid CEL identifier');
+    else if (!/^[_a-zA-Z]\w*$/.test(name)) yield invalid(`${at}.name`, name, 'must be a valid CEL identifier');
     yield* validateExpression(`${at}.expression`, expression, tools);
   }
   for (const key of (validations ?? auditAnnotations) ? [] : ['validations', 'auditAnnotations']) {
@@ -146,7 +148,7 @@ export function* validatePolicyBinding({ spec }: ValidatingAdmissionPolicyBindin
       yield* oneOf('spec.paramRef.parameterNotFoundAction', paramRef.parameterNotFoundAction, ['Deny', 'Allow']);
     else yield required('spec.paramRef.parameterNotFoundAction');
   }
-  if (matchResources) yield* validateMatching('spec.matchResouces', matchResources);
+  if (matchResources) yield* validateMatching('spec.matchResources', matchResources);
   const seen = new Set<string>();
   yield* eachOf('spec.validationActions', actions, (at, action) => [
     ...oneOf(at, action, ['Audit', 'Deny', 'Warn']),

@@ -1,7 +1,14 @@
 // The small checks that validators are made of. A validator is a generator of faults, in the order that upstream finds them.
 import { duplicate, type FieldError, invalid, required, unsupported } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
-import { checkDnsLabel, checkPercent, checkPortName, checkPortNumber, type NameCheck } from '../../../kube/names.ts';
+import {
+  checkDnsLabel,
+  checkDnsSubdomain,
+  checkPercent,
+  checkPortName,
+  checkPortNumber,
+  type NameCheck,
+} from '../../../kube/names.ts';
 import { compareQuantities } from '../../../kube/quantity.ts';
 import type { Quantity } from '../../../kube/types.ts';
 
@@ -55,6 +62,10 @@ export function distinct(path: string, value: string, seen: Set<string>): FieldE
 /** The name of an item in a list: a DNS label that no other item has. */
 export function itemName(path: string, name: string | undefined, seen: Set<string>): FieldError[] {
   return [...present(path, name, checkDnsLabel), ...(name ? distinct(path, name, seen) : [])];
+}
+
+export function driverName(path: string, name: string): FieldError[] {
+  return [...present(path, name), ...conforms(path, name, () => checkDnsSubdomain(name.toLowerCase()))];
 }
 
 export function port(path: string, value: number | string | undefined): FieldError[] {

@@ -34,7 +34,15 @@ export function* validateClaimSpec(path: string, spec: core.IPersistentVolumeCla
   yield* oneOf(`${path}.volumeMode`, spec.volumeMode, VOLUME_MODES);
   for (const key of ['dataSource', 'dataSourceRef'] as const) {
     const source = spec[key];
-    if (source) yield* [...present(`${path}.${key}.name`, source.name), ...present(`${path}.${key}.kind`, source.kind)];
+    if (!source) continue;
+    yield* [...present(`${path}.${key}.name`, source.name), ...present(`${path}.${key}.kind`, source.kind)];
+    if (!source.apiGroup && source.kind !== 'PersistentVolumeClaim') {
+      yield invalid(
+        `${path}.${key}`,
+        source.kind,
+        "must be 'PersistentVolumeClaim' when referencing the default apiGroup",
+      );
+    }
   }
 }
 

@@ -65,11 +65,16 @@ function* checkStructure(path: string, schema: OpenApiSchema, place: string): Fa
   const isOpen = schema['x-kubernetes-preserve-unknown-fields'] ?? schema['x-kubernetes-int-or-string'];
   const where =
     place === 'root' ? 'at the root' : `for specified ${place === 'item' ? 'array items' : 'object fields'}`;
-  if (!type && !isOpen) yield required(`${path}.type`, `must not be empty ${where}`);
+  if (!type && !isOpen && !schema.$ref) yield required(`${path}.type`, `must not be empty ${where}`);
   if (type && type !== 'object' && place === 'root') yield invalid(`${path}.type`, type, 'must be object at the root');
   if (type === 'array' && !schema.items) yield required(`${path}.items`, 'must be specified');
   if (pattern && !compilePattern(pattern)) {
     yield invalid(`${path}.pattern`, pattern, "must be a valid regular expression, but isn't: error parsing regexp");
+  }
+  for (const key of isOpen ? [] : (['allOf', 'anyOf', 'oneOf'] as const)) {
+    for (const [at, alternative] of itemsOf(`${path}.${key}`, schema[key])) {
+      if (alternative.type) yield forbidden(`${at}.type`, 'must be empty to be structural');
+    }
   }
   const metadata = place === 'root' ? schema.properties?.metadata : undefined;
   if (Object.keys(metadata?.properties ?? {}).some((key) => key !== 'name' && key !== 'generateName')) {
@@ -156,6 +161,19 @@ function* checkNames({
   yield* eachOf('spec.names.categories', categories, label);
 }
 
+/** As the server quotes a version whose schema, subresources and columns all versions share. */
+function quoteVersion({ name, served, storage, deprecated = false, deprecationWarning }: Version): object {
+  const shared = { Schema: null, Subresources: null, AdditionalPrinterColumns: null, SelectableFields: null };
+  return {
+    Name: name,
+    Served: served,
+    Storage: storage,
+    Deprecated: deprecated,
+    DeprecationWarning: deprecationWarning ?? null,
+    ...shared,
+  };
+}
+
 function* checkGroup(group: string): Faults {
   const faults = checkDnsSubdomain(group).join(',');
   if (!group) yield required('spec.group');
@@ -190,10 +208,11 @@ export function* validateDefinition(
     for (const part of parts) if (!common.includes(part)) yield* part[2](`${at}.${part[0]}`, version);
   }
   const versionNames = versions.map(({ name }) => name);
+  const quoted = () => versions.map(quoteVersion);
   if (new Set(versionNames).size < versions.length)
-    yield invalid('spec.versions', versionNames, 'must contain unique version names');
+    yield invalid('spec.versions', quoted(), 'must contain unique version names');
   if (versions.filter(({ storage }) => storage).length !== 1)
-    yield invalid('spec.versions', versionNames, ONE_STORAGE_VERSION);
+    yield invalid('spec.versions', quoted(), ONE_STORAGE_VERSION);
   yield* label('spec.version', versionNames.at(0));
   yield* checkNames(names);
   if (versions.length > 0) for (const [, key, check] of common) yield* check(`spec.${key}`, versions[0]);
@@ -208,6 +227,9 @@ export function* validateDefinition(
     ];
   if (!status.storedVersions?.length)
     yield invalid('status.storedVersions', null, 'must have at least one stored version');
+  for (const { name } of versions.filter(({ storage }) => storage).slice(1)) {
+    yield invalid('status.storedVersions', status.storedVersions, `must have the storage version ${name}`);
+  }
   for (const [at, name] of itemsOf('status.storedVersions', status.storedVersions)) {
     if (versionNames.includes(name)) continue;
     const detail =

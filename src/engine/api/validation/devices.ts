@@ -1,9 +1,9 @@
 // Claims on devices, and the slices that offer them.
 import { invalid, required } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
-import { checkDnsSubdomain } from '../../../kube/names.ts';
+import { checkDnsLabel, checkDnsSubdomain } from '../../../kube/names.ts';
 import type { resource, ResourceClaim, ResourceClaimTemplate, ResourceSlice } from '../../../kube/types.ts';
-import { eachOf, type Faults, itemName, itemsOf, keysSet, oneOf, present } from './checks.ts';
+import { distinct, driverName, eachOf, type Faults, itemName, itemsOf, keysSet, oneOf, present } from './checks.ts';
 import { goForm } from './go-form.ts';
 
 function* validateAmount(
@@ -18,13 +18,15 @@ function* validateAmount(
 }
 
 function* validateRequests(path: string, { devices }: resource.IResourceClaimSpec): Faults {
-  const names = new Set<string>();
-  for (const [at, { name, exactly, firstAvailable }] of itemsOf(`${path}.devices.requests`, devices?.requests)) {
-    yield* itemName(`${at}.name`, name, names);
+  const requests = itemsOf(`${path}.devices.requests`, devices?.requests);
+  for (const [at, { name, exactly, firstAvailable }] of requests) {
+    yield* present(`${at}.name`, name, checkDnsLabel);
     if (!exactly && !firstAvailable) yield required(at, 'exactly one of `exactly` or `firstAvailable` is required');
     if (exactly) yield* validateAmount(`${at}.exactly`, exactly);
     yield* eachOf(`${at}.firstAvailable`, firstAvailable, validateAmount);
   }
+  const names = new Set<string>();
+  for (const [at, { name }] of requests) yield* distinct(`${at}.name`, name, names);
 }
 
 function keepsSpec({ kind, spec }: ResourceClaim | ResourceClaimTemplate, old: { spec: unknown } | undefined): Faults {
@@ -45,7 +47,7 @@ export function validateDeviceClaimTemplate(
 }
 
 export function* validateSlice({ spec }: ResourceSlice): Faults {
-  yield* present('spec.driver', spec.driver, (name) => checkDnsSubdomain(name.toLowerCase()));
+  yield* driverName('spec.driver', spec.driver);
   yield* present('spec.pool.name', spec.pool.name);
   const { resourceSliceCount: count } = spec.pool;
   if (count <= 0) yield invalid('spec.pool.resourceSliceCount', count, 'must be greater than zero');

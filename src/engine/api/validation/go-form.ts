@@ -15,7 +15,31 @@ const ZEROS: Partial<Record<Schema['type'], unknown>> = {
   quantity: '0',
 };
 
+const ODD_NAMES: Record<string, string> = { cephfs: 'CephFS', storageos: 'StorageOS' };
+/** The internal pod spec keeps these in its security context. */
+const HOST_SHARING = ['hostNetwork', 'hostPID', 'hostIPC', 'shareProcessNamespace', 'hostUsers'];
+/** The fields that an internal type has in another place, each with the field that it follows there. */
+const MOVED: Record<string, Record<string, string>> = {
+  'v1.PodSpec': { setHostnameAsFQDN: 'subdomain', preemptionPolicy: 'priority', overhead: 'runtimeClassName' },
+  'v1.PodSecurityContext': { fsGroupChangePolicy: 'fsGroup' },
+  'v1.Volume': { quobyte: 'rbd' },
+};
+
+function internalFields(schema: Schema): [string, Schema][] {
+  const moved = own(MOVED, schema.goType) ?? {};
+  const fields = [...fieldsOf(schema)];
+  const ordered = fields
+    .filter(([key]) => !own(moved, key))
+    .flatMap((field) => [field, ...fields.filter(([key]) => own(moved, key) === field[0])]);
+  if (schema.goType === 'v1.PodSpec')
+    return ordered.filter(([key]) => key !== 'serviceAccount' && !HOST_SHARING.includes(key));
+  if (schema.goType !== 'v1.PodSecurityContext') return ordered;
+  const podSpec = schemaAt(schemaOf('v1', 'Pod'), ['spec']);
+  return [...[...fieldsOf(podSpec)].filter(([key]) => HOST_SHARING.includes(key)), ...ordered];
+}
+
 function goName(key: string): string {
+  if (own(ODD_NAMES, key)) return ODD_NAMES[key];
   return INITIALISMS.test(key)
     ? key.replace(INITIALISMS, (word) => word.toUpperCase())
     : key[0].toUpperCase() + key.slice(1);
@@ -32,9 +56,13 @@ function encode(value: unknown, schema: Schema | undefined): unknown {
         .map((key) => [key, value[key]]),
     );
   const isShared = SHARED_TYPES.includes(schema.goType);
-  const fields = [...fieldsOf(schema)].filter(([key]) => !isShared || own(value, key) !== undefined);
+  const source =
+    schema.goType === 'v1.PodSpec'
+      ? { ...value, securityContext: { ...value, ...(value.securityContext as object) } }
+      : value;
+  const fields = internalFields(schema).filter(([key]) => !isShared || own(value, key) !== undefined);
   return Object.fromEntries(
-    fields.map(([key, field]) => [isShared ? key : goName(key), encode(own(value, key), field)]),
+    fields.map(([key, field]) => [isShared ? key : goName(key), encode(own(source, key), field)]),
   );
 }
 

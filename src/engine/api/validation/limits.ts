@@ -2,9 +2,10 @@
 import { duplicate, forbidden, invalid, required } from '../../../kube/field-errors.ts';
 import { equal, own } from '../../../kube/json.ts';
 import { checkQualifiedName } from '../../../kube/names.ts';
-import { compareQuantities } from '../../../kube/quantity.ts';
+import { compareQuantities, milliValue } from '../../../kube/quantity.ts';
 import type { core, LimitRange, ResourceQuota } from '../../../kube/types.ts';
 import { conforms, type Faults, itemsOf } from './checks.ts';
+import { goForm } from './go-form.ts';
 import { containerResourceName, isForQuota, quotaResourceName, resourceAmount, resourceName } from './resources.ts';
 
 const POD_SCOPES = ['Terminating', 'NotTerminating', 'BestEffort', 'NotBestEffort', 'CrossNamespacePodAffinity'];
@@ -69,19 +70,14 @@ export function* validateQuota({ spec }: ResourceQuota, old: ResourceQuota | und
     const { scopeName } = expression;
     if (!SCOPES.includes(scopeName))
       yield invalid('spec.scopeSelector.matchExpressions.scopeName', scopeName, 'unsupported scope');
+    else if (!Object.keys(hard).every((name) => fitsScope(scopeName, name))) {
+      const quoted = goForm(scopeSelector, 'v1 ResourceQuota spec.scopeSelector');
+      yield invalid('spec.scopeSelector.matchExpressions', quoted, 'unsupported scope applied to resource');
+    }
     yield* validateScopeExpression(expression);
   }
   if (old && !equal(scopes.toSorted(), old.spec.scopes?.toSorted() ?? []))
     yield invalid('spec.scopes', spec.scopes, 'field is immutable');
-}
-
-export function* quotaWarnings({ spec: { hard = {} } }: ResourceQuota): Iterable<string> {
-  for (const name of ['cpu', 'memory', 'storage', 'ephemeral-storage']) {
-    const key = own(hard, `requests.${name}`) === undefined ? name : `requests.${name}`;
-    const [request, limit] = [own(hard, key), own(hard, `limits.${name}`)];
-    if (request === undefined || limit === undefined || compareQuantities(request, limit) <= 0) continue;
-    yield `ResourceQuota ${key} (${request}) should be less than limits.${name} (${limit})`;
-  }
 }
 
 /** Pairs that must be in order: the lower, the higher, and which of the two is blamed. */
@@ -106,13 +102,17 @@ function* validateOrder(path: string, limit: core.ILimitRangeItem, name: string)
     };
     yield invalid(
       `${path}.${blamed}[${name}]`,
-      blamed === higher ? high : low,
+      blamed === 'defaultRequest' && higher === blamed ? high : low,
       `${words[lower]} value ${low} is greater than ${words[higher]} value ${high}`,
     );
   }
-  const ratio = own(limit.maxLimitRequestRatio, name) ?? 1;
-  if (compareQuantities(ratio, 1) < 0)
-    yield invalid(`${path}.maxLimitRequestRatio[${name}]`, ratio, `ratio ${ratio} is less than 1`);
+  const [ratio, min, max] = [limit.maxLimitRequestRatio, limit.min, limit.max].map((list) => own(list, name));
+  if (ratio === undefined) return;
+  const at = `${path}.maxLimitRequestRatio[${name}]`;
+  if (compareQuantities(ratio, 1) < 0) yield invalid(at, ratio, `ratio ${ratio} is less than 1`);
+  const widest = min === undefined || max === undefined ? Infinity : milliValue(max) / milliValue(min);
+  if (milliValue(ratio) > widest * 1000)
+    yield invalid(at, ratio, `ratio ${ratio} is greater than max/min = ${widest.toFixed(6)}`);
 }
 
 export function* validateLimitRange({ spec }: LimitRange): Faults {

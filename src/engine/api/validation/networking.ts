@@ -89,14 +89,17 @@ function* validatePolicyPort(path: string, { protocol, port: first, endPort }: n
   yield* port(at, endPort);
 }
 
+/** The first address of the IPv4 network of this many bits that an address lies in. */
+function networkOf(address: string, bits: string): string {
+  const kept = (part: string, i: number) => Number(part) & (0xff00 >> Math.min(8, Math.max(0, Number(bits) - 8 * i)));
+  return address.split('.').map(kept).join('.');
+}
+
 /** Only IPv4 ranges are compared by address; others by the length of their prefix. */
 function isInside(inner: string, outer: string): boolean {
   const [[address, bits], [outerAddress, outerBits]] = [inner.split('/'), outer.split('/')];
-  const network = (text: string) =>
-    Math.floor(text.split('.').reduce((sum, part) => sum * 256 + Number(part), 0) / 2 ** (32 - Number(outerBits)));
-  return (
-    Number(bits) > Number(outerBits) && (ipFamilyOf(address) !== 'IPv4' || network(address) === network(outerAddress))
-  );
+  if (Number(bits) <= Number(outerBits)) return false;
+  return ipFamilyOf(address) !== 'IPv4' || networkOf(address, outerBits) === networkOf(outerAddress, outerBits);
 }
 
 function* validatePeer(
@@ -131,4 +134,17 @@ export function* validateNetworkPolicy({ spec }: NetworkPolicy): Faults {
   if (policyTypes.length > 2)
     yield invalid('spec.policyTypes', policyTypes, 'may not specify more than two policyTypes');
   else yield* eachOf('spec.policyTypes', policyTypes, (at, type) => oneOf(at, type, ['Ingress', 'Egress']));
+}
+
+export function* networkPolicyWarnings({ spec }: NetworkPolicy): Iterable<string> {
+  const peers = [
+    ...itemsOf('spec.ingress', spec.ingress).flatMap(([at, { from }]) => itemsOf(`${at}.from`, from)),
+    ...itemsOf('spec.egress', spec.egress).flatMap(([at, { to }]) => itemsOf(`${at}.to`, to)),
+  ];
+  for (const [at, { ipBlock }] of peers) {
+    const [address, bits] = (ipBlock?.cidr ?? '').split('/');
+    if (ipFamilyOf(address) !== 'IPv4' || networkOf(address, bits) === address) continue;
+    const choices = `"${networkOf(address, bits)}/${bits}" or "${address}/32"`;
+    yield `${at}.ipBlock.cidr: CIDR value "${address}/${bits}" is ambiguous in this context (should be ${choices}?)`;
+  }
 }

@@ -2,7 +2,7 @@
 import { type FieldError, forbidden, invalid, required } from '../../../kube/field-errors.ts';
 import { own } from '../../../kube/json.ts';
 import { checkQualifiedName } from '../../../kube/names.ts';
-import { compareQuantities, milliValue } from '../../../kube/quantity.ts';
+import { compareQuantities, milliValue, wholeValue } from '../../../kube/quantity.ts';
 import type { core, Quantity } from '../../../kube/types.ts';
 import { conforms, type Faults, quantityNotNegative } from './checks.ts';
 
@@ -41,6 +41,12 @@ export function* resourceAmount(path: string, name: string, amount: Quantity): F
     yield invalid(path, amount, 'must be an integer');
 }
 
+function wholePages(path: string, name: string, amount: Quantity): Faults {
+  const size = /^hugepages-(\d+[KMGT]i)$/.exec(name)?.[1];
+  if (!size || wholeValue(amount) % wholeValue(size) === 0) return [];
+  return [invalid(path, amount, `${amount} is not positive integer multiple of ${name}`)];
+}
+
 export function* validateResources(
   path: string,
   { limits, requests }: core.IResourceRequirements,
@@ -49,11 +55,13 @@ export function* validateResources(
   for (const name in limits) {
     yield* checkName(`${path}.limits[${name}]`, name);
     yield* resourceAmount(`${path}.limits[${name}]`, name, limits[name]);
+    yield* wholePages(`${path}.limits[${name}]`, name, limits[name]);
   }
   for (const name in requests) {
     const [request, limit] = [requests[name], own(limits, name)];
     yield* checkName(`${path}.requests[${name}]`, name);
     yield* resourceAmount(`${path}.requests[${name}]`, name, request);
+    yield* wholePages(`${path}.requests[${name}]`, name, request);
     const isExact = !isNative(name) || isHugePages(name);
     if (limit === undefined) {
       if (isExact) yield required(`${path}.limits`, 'Limit must be set for non overcommitable resources');

@@ -103,6 +103,8 @@ function* validateTraffic(spec: Spec): Faults {
   if (spec.allocateLoadBalancerNodePorts !== undefined && type !== 'LoadBalancer') {
     yield forbidden('spec.allocateLoadBalancerNodePorts', onlyBalanced);
   }
+  if (spec.loadBalancerClass !== undefined && type !== 'LoadBalancer')
+    yield forbidden('spec.loadBalancerClass', onlyBalanced);
   if (isExternal(spec)) yield* oneOf('spec.externalTrafficPolicy', policy, ['Cluster', 'Local']);
   else if (policy)
     yield invalid('spec.externalTrafficPolicy', policy, 'may only be set for externally-accessible services');
@@ -110,8 +112,7 @@ function* validateTraffic(spec: Spec): Faults {
     const detail = "may only be set when `type` is 'LoadBalancer' and `externalTrafficPolicy` is 'Local'";
     yield invalid('spec.healthCheckNodePort', healthCheckNodePort, detail);
   }
-  if (spec.loadBalancerClass !== undefined && type !== 'LoadBalancer')
-    yield forbidden('spec.loadBalancerClass', onlyBalanced);
+
   yield* oneOf('spec.internalTrafficPolicy', spec.internalTrafficPolicy, ['Cluster', 'Local']);
   yield* oneOf('spec.trafficDistribution', spec.trafficDistribution, [
     'PreferClose',
@@ -162,7 +163,10 @@ export function* serviceWarnings({ metadata, spec }: Service): Iterable<string> 
 export function validateEndpoints({ subsets }: Endpoints): Faults {
   return eachOf('subsets', subsets, function* (path, { addresses, notReadyAddresses, ports = [] }) {
     if (!addresses && !notReadyAddresses) yield required(path, 'must specify `addresses` or `notReadyAddresses`');
-    yield* eachOf(`${path}.addresses`, addresses, (at, { ip }) => routable(`${at}.ip`, ip));
+    yield* eachOf(`${path}.addresses`, addresses, (at, { ip }) => [
+      ...routable(`${at}.ip`, ip),
+      ...(ipFamilyOf(ip) ? [] : [invalid(`${at}.ip`, ip, 'must be a valid IP address')]),
+    ]);
     for (const [at, { name, port: number, protocol }] of itemsOf(`${path}.ports`, ports)) {
       if (name ?? ports.length > 1) yield* itemName(`${at}.name`, name, new Set());
       yield* [...port(`${at}.port`, number), ...oneOf(`${at}.protocol`, protocol, PROTOCOLS)];
@@ -177,7 +181,7 @@ export function* validateEndpointSlice({ addressType, endpoints }: EndpointSlice
     for (const [at, address] of addressType.startsWith('IP') ? itemsOf(`${path}.addresses`, addresses) : []) {
       const family = ipFamilyOf(address);
       yield* family && family !== addressType
-        ? [invalid(at, address, `must be an ${addressType} address`)]
+        ? [invalid(`${path}.addresses`, address, `must be an ${addressType} address`)]
         : conforms(at, address, checkIp);
     }
   }

@@ -6,6 +6,7 @@ import { compareQuantities } from '../../../kube/quantity.ts';
 import type { core, CSIDriver, PersistentVolume, StorageClass } from '../../../kube/types.ts';
 import {
   conforms,
+  driverName,
   eachOf,
   type Faults,
   immutable,
@@ -48,7 +49,7 @@ function* validateSource(spec: core.IPersistentVolumeSpec): Faults {
     if (!spec.nodeAffinity) yield required('spec.nodeAffinity', 'Local volume requires node affinity');
   }
   if (csi && sources[0] === 'csi') {
-    yield* present('spec.csi.driver', csi.driver, (name) => checkDnsSubdomain(name.toLowerCase()));
+    yield* driverName('spec.csi.driver', csi.driver);
     yield* present('spec.csi.volumeHandle', csi.volumeHandle);
   }
   for (const other of sources.slice(1)) yield forbidden(`spec.${other}`, 'may not specify more than 1 volume type');

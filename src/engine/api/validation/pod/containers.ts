@@ -1,10 +1,9 @@
-import { duplicate, forbidden, invalid, missing, required, unsupported } from '../../../../kube/field-errors.ts';
+import { duplicate, forbidden, invalid, missing, required } from '../../../../kube/field-errors.ts';
 import { checkDnsLabel, checkPortName } from '../../../../kube/names.ts';
 import { isSidecar } from '../../../../kube/pod.ts';
 import type { Container, PodSpec } from '../../../../kube/types.ts';
 import { conforms, distinct, type Faults, itemsOf, keysSet, oneOf, port, present, PROTOCOLS } from '../checks.ts';
 import { relativePath, requiredOneOf } from '../checks.ts';
-import { goForm } from '../go-form.ts';
 import { validateResources } from '../resources.ts';
 import { validateEnvironment } from './environment.ts';
 import { PROBES, validateProbesAndHooks } from './probes.ts';
@@ -42,6 +41,9 @@ function* validateMounts(path: string, container: Container, { volumes }: Surrou
     if (container.volumeDevices?.some((device) => device.name === name)) {
       yield invalid(`${at}.name`, name, 'must not already exist in volumeDevices');
     }
+    if (container.volumeDevices?.some(({ devicePath }) => devicePath === mountPath)) {
+      yield invalid(`${at}.mountPath`, mountPath, 'must not already exist as a path in volumeDevices');
+    }
     yield* relativePath(`${path}.volumeMounts.subPath`, subPath);
     if (subPath && subPathExpr)
       yield invalid(`${at}.subPathExpr`, subPathExpr, 'subPathExpr and subPath are mutually exclusive');
@@ -57,7 +59,11 @@ function* validateMounts(path: string, container: Container, { volumes }: Surrou
   }
 }
 
-function* validateDevices(path: string, { volumeDevices }: Container, { spec, volumes }: Surroundings): Faults {
+function* validateDevices(
+  path: string,
+  { volumeDevices, volumeMounts }: Container,
+  { spec, volumes }: Surroundings,
+): Faults {
   for (const [at, { name, devicePath }] of itemsOf(`${path}.volumeDevices`, volumeDevices)) {
     const volume = spec.volumes?.find((candidate) => candidate.name === name);
     yield* present(`${at}.name`, name);
@@ -70,6 +76,11 @@ function* validateDevices(path: string, { volumeDevices }: Container, { spec, vo
       );
     }
     yield* present(`${at}.devicePath`, devicePath);
+    if (volumeMounts?.some((mount) => mount.name === name))
+      yield invalid(`${at}.name`, name, 'must not already exist in volumeMounts');
+    if (volumeMounts?.some(({ mountPath }) => mountPath === devicePath)) {
+      yield invalid(`${at}.devicePath`, devicePath, 'must not already exist as a path in volumeMounts');
+    }
   }
 }
 
@@ -119,9 +130,7 @@ function* validateContainer(path: string, container: Container, around: Surround
   if (resources) yield* validateResources(`${path}.resources`, resources);
   yield* validateClaims(path, container, around.spec);
   yield* validateResizePolicy(`${path}.resizePolicy`, container, around.spec);
-  if (!securityContext) return;
-  const asGo = goForm(securityContext, 'v1 Pod spec.containers[].securityContext');
-  yield* validateContainerSecurity(`${path}.securityContext`, securityContext, asGo);
+  if (securityContext) yield* validateContainerSecurity(`${path}.securityContext`, securityContext, around.spec);
 }
 
 function* validateHostPorts(path: string, containers: readonly Container[]): Faults {
@@ -153,15 +162,12 @@ export function* validateContainers(path: string, around: Surroundings): Faults 
     yield* validateContainer(at, container, around);
     yield* uniqueName(at, container);
     yield* validateProbesAndHooks(at, container, spec.terminationGracePeriodSeconds);
-    if (container.restartPolicy) yield forbidden(`${at}.restartPolicy`, 'may not be set for non-init containers');
   }
   yield* validateHostPorts(`${path}.containers`, spec.containers);
 
   for (const [at, container] of itemsOf(`${path}.initContainers`, spec.initContainers)) {
-    const { name, restartPolicy } = container;
     yield* validateContainer(at, container, around);
-    if (restartPolicy && !isSidecar(container)) yield unsupported(`${at}.restartPolicy`, restartPolicy, ['Always']);
-    if (name) yield* uniqueName(at, container);
+    if (container.name) yield* uniqueName(at, container);
     yield* validateHostPorts(`${path}.initContainers`, [container]);
     yield* validateInitContainer(at, container, spec);
   }

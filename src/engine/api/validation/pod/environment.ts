@@ -19,6 +19,7 @@ const KNOWN_FIELDS = [...ENV_FIELDS, ...FILE_FIELDS, 'spec.restartPolicy', 'spec
 const RESOURCES = ['limits', 'requests'].flatMap((side) =>
   ['cpu', 'ephemeral-storage', 'memory'].map((name) => `${side}.${name}`),
 );
+const BYTE_DIVISORS = '1 1k 1M 1G 1T 1P 1E 1Ki 1Mi 1Gi 1Ti 1Pi 1Ei'.split(' ');
 const SOURCES = ['fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef'] as const;
 
 export function validateFieldReference(
@@ -39,10 +40,21 @@ export function validateFieldReference(
     : refuse(`field label not supported: ${fieldPath}`);
 }
 
-export function validateResourceReference(path: string, { resource }: core.IResourceFieldSelector): Faults {
+export function validateResourceReference(
+  path: string,
+  { resource, divisor = '0' }: core.IResourceFieldSelector,
+): Faults {
   if (!resource) return [required(`${path}.resource`)];
   const isKnown = RESOURCES.includes(resource) || /^(limits|requests)\.hugepages-/.test(resource);
-  return isKnown ? [] : [unsupported(`${path}.resource`, resource, RESOURCES)];
+  if (!isKnown) return [unsupported(`${path}.resource`, resource, RESOURCES)];
+  const name = resource
+    .replace(/^\w+\./, '')
+    .replace(/^hugepages.*/, 'hugepages')
+    .replace('ephemeral-', 'local ephemeral ');
+  const divisors = name === 'cpu' ? ['1m', '1'] : BYTE_DIVISORS;
+  if (divisor === '0' || divisors.includes(String(divisor))) return [];
+  const detail = `only divisor's values ${divisors.join(name === 'cpu' ? ' and ' : ', ')} are supported with the ${name} resource`;
+  return [invalid(`${path}.divisor`, resource, detail)];
 }
 
 function* validateValueFrom(path: string, source: core.IEnvVarSource, value: string | undefined): Faults {

@@ -107,7 +107,7 @@ function* validateChange(spec: PodSpec, old: PodSpec): Faults {
 
 function* validateResize({ spec }: Pod, old: Pod): Faults {
   if (qosClassOf(spec) !== old.status.qosClass)
-    yield invalid('spec', qosClassOf(spec), 'Pod QOS Class may not change as a result of resizing');
+    yield invalid('spec', old.status.qosClass, 'Pod QOS Class may not change as a result of resizing');
   const fixedPart = ({ name, resources }: Container) =>
     [resources?.limits, resources?.requests].map((list) => ({ ...list, name, cpu: undefined, memory: undefined }));
   let isOtherChanged = false;
@@ -136,10 +136,7 @@ export function* validatePod(pod: Pod, old: Pod | undefined, { subresource }: Ki
   yield* specFaults(spec);
   if (!old) {
     if (spec.ephemeralContainers) {
-      yield forbidden(
-        'spec.ephemeralContainers',
-        'cannot be set on create; use the ephemeralcontainers updates instead',
-      );
+      yield forbidden('spec.ephemeralContainers', 'cannot be set on create');
     }
     if (spec.nodeName && spec.schedulingGates)
       yield forbidden('spec.nodeName', 'cannot be set until all schedulingGates have been cleared');

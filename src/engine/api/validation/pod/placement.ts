@@ -4,7 +4,6 @@ import { own } from '../../../../kube/json.ts';
 import { checkDnsSubdomain, checkLabelValue, checkDnsLabel, checkQualifiedName } from '../../../../kube/names.ts';
 import type { core, LabelSelector } from '../../../../kube/types.ts';
 import { conforms, eachOf, type Faults, itemsOf, oneOf } from '../checks.ts';
-import { goForm } from '../go-form.ts';
 import { NEEDS_VALUES, TAKES_NO_VALUES, validateSelector } from '../metadata.ts';
 
 export const TAINT_EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
@@ -149,12 +148,7 @@ export function* validateToleration(path: string, toleration: core.IToleration):
     yield invalid(`${path}.effect`, effect ?? '', "effect must be 'NoExecute' when `tolerationSeconds` is set");
   }
   if (operator === 'Exists') {
-    if (value)
-      yield invalid(
-        at,
-        goForm(toleration, 'v1 Pod spec.tolerations[]'),
-        "value must be empty when `operator` is 'Exists'",
-      );
+    if (value) yield invalid(at, value, "value must be empty when `operator` is 'Exists'");
   } else if (operator && operator !== 'Equal') yield unsupported(at, operator, ['Equal', 'Exists']);
   else yield* conforms(at, value, checkLabelValue);
   yield* oneOf(`${path}.effect`, effect, TAINT_EFFECTS);

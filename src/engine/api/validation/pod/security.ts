@@ -2,6 +2,7 @@
 import { duplicate, forbidden, invalid, required } from '../../../../kube/field-errors.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';
 import { eachOf, type Faults, inRange, itemsOf, oneOf, relativePath } from '../checks.ts';
+import { goForm } from '../go-form.ts';
 
 const PROFILE_TYPES = ['Localhost', 'RuntimeDefault', 'Unconfined'];
 const SYSCTL = '^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$';
@@ -21,12 +22,20 @@ function* validateProfile(path: string, what: string, profile: core.ISeccompProf
   else if (what === 'seccomp') yield* relativePath(at, localhostProfile);
 }
 
-export function* validateContainerSecurity(path: string, context: core.ISecurityContext, asGo: unknown): Faults {
+export function* validateContainerSecurity(
+  path: string,
+  context: core.ISecurityContext,
+  { hostUsers }: PodSpec,
+): Faults {
   yield* userId(`${path}.runAsUser`, context.runAsUser);
   yield* userId(`${path}.runAsGroup`, context.runAsGroup);
   yield* oneOf(`${path}.procMount`, context.procMount, ['Default', 'Unmasked']);
+  if (context.procMount === 'Unmasked' && hostUsers !== false) {
+    yield invalid(`${path}.procMount`, context.procMount, '`hostUsers` must be false to use `Unmasked`');
+  }
   yield* validateProfile(`${path}.seccompProfile`, 'seccomp', context.seccompProfile);
   if (context.allowPrivilegeEscalation === false) {
+    const asGo = goForm(context, 'v1 Pod spec.containers[].securityContext');
     const conflict = 'cannot set `allowPrivilegeEscalation` to false and';
     if (context.privileged) yield invalid(path, asGo, `${conflict} \`privileged\` to true`);
     if (context.capabilities?.add?.includes('CAP_SYS_ADMIN'))

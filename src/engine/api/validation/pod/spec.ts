@@ -1,7 +1,13 @@
 // A pod spec as a whole, in a pod or in a template.
 import { forbidden, invalid, required, unsupported } from '../../../../kube/field-errors.ts';
 import { own } from '../../../../kube/json.ts';
-import { checkDnsLabel, checkDnsSubdomain, checkIp, checkQualifiedName } from '../../../../kube/names.ts';
+import {
+  checkDnsLabel,
+  checkDnsSubdomain,
+  checkIp,
+  checkQualifiedName,
+  checkSearchDomain,
+} from '../../../../kube/names.ts';
 import { allContainers } from '../../../../kube/pod.ts';
 import { compareQuantities } from '../../../../kube/quantity.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';
@@ -37,6 +43,9 @@ function* validateDns(path: string, { dnsPolicy, dnsConfig }: PodSpec): Faults {
     yield invalid(`${path}.nameservers`, nameservers, 'must not have more than 3 nameservers');
   yield* eachOf(`${path}.nameservers`, nameservers, (at, address) => conforms(at, address, checkIp));
   if (searches.length > 32) yield invalid(`${path}.searches`, searches, 'must not have more than 32 search paths');
+  yield* eachOf(`${path}.searches`, searches, (at, domain) =>
+    conforms(at, domain.replace(/\.$/, '') || undefined, checkSearchDomain),
+  );
   for (const [at, { name }] of itemsOf(`${path}.options`, options)) if (!name) yield required(at, 'must not be empty');
 }
 

@@ -2,6 +2,7 @@ import { type FieldError, forbidden, invalid, required } from '../../../../kube/
 import { compareQuantities } from '../../../../kube/quantity.ts';
 import type { core } from '../../../../kube/types.ts';
 import {
+  driverName,
   eachOf,
   type Faults,
   itemName,
@@ -121,11 +122,16 @@ function* validateSource(path: string, volume: core.IVolume): Faults {
   if (secret) yield* present(`${path}.secretName`, secret.secretName);
   if (configMap) yield* present(`${path}.name`, configMap.name);
   if (persistentVolumeClaim) yield* present(`${path}.claimName`, persistentVolumeClaim.claimName);
-  if (csi) yield* present(`${path}.driver`, csi.driver);
+  if (csi) yield* driverName(`${path}.driver`, csi.driver);
   yield* fileMode(`${path}.defaultMode`, (secret ?? configMap ?? downwardAPI ?? projected)?.defaultMode);
   yield* eachOf(`${path}.items`, (secret ?? configMap)?.items, keyToPath);
   yield* downwardFiles(path, downwardAPI?.items);
   yield* eachOf(`${path}.sources`, projected?.sources, projection);
+  if (volume.awsElasticBlockStore) yield* present(`${path}.volumeID`, volume.awsElasticBlockStore.volumeID);
+  if (volume.gcePersistentDisk)
+    yield* present(path.replace(/gceP(\w+)$/, 'p$1.pdName'), volume.gcePersistentDisk.pdName);
+  for (const key of volume.azureFile ? (['secretName', 'shareName'] as const) : [])
+    yield* present(`${path}.${key}`, volume.azureFile?.[key]);
   if (!ephemeral) return;
   const template = ephemeral.volumeClaimTemplate;
   yield* template

@@ -136,15 +136,15 @@ export function* podWarnings(prefix: string, { metadata, spec }: core.IPodTempla
   }
   for (const [at, { ip }] of repeats(`${path}.hostAliases`, spec.hostAliases, (alias) => alias.ip))
     yield `${at}.ip: duplicate ip "${ip}"`;
-  for (const [at, { name }] of itemsOf(`${path}.imagePullSecrets`, spec.imagePullSecrets)) {
-    if (!name) yield `${at}.name: invalid empty name ""`;
-  }
   for (const [at, { name = '' }] of repeats(
     `${path}.imagePullSecrets`,
     spec.imagePullSecrets,
     (secret) => secret.name,
   )) {
     yield `${at}.name: duplicate name "${name}"`;
+  }
+  for (const [at, { name }] of itemsOf(`${path}.imagePullSecrets`, spec.imagePullSecrets)) {
+    if (!name) yield `${at}.name: invalid empty name ""`;
   }
   if (!spec.securityContext?.seccompProfile)
     yield* annotation('seccomp.security.alpha.kubernetes.io/pod', SECCOMP_ANNOTATION);
