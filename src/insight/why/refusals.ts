@@ -31,7 +31,10 @@ function shortOf({ resource, requested, used, allocatable }: Shortage): Wording 
   const asks = `The pod asks for ${show(requested)} of ${name}`;
   if (allocatable === 0) return wording(`no ${name}`, `${asks}, and the node has none.`, `too little ${name}`);
   const short = show(requested - (allocatable - used));
-  const free = `the node has ${show(Math.max(0, allocatable - used))} free of ${show(allocatable)}`;
+  const free =
+    used > allocatable
+      ? `the node is already ${show(used - allocatable)} over its ${show(allocatable)}`
+      : `the node has ${show(allocatable - used)} free of ${show(allocatable)}`;
   return wording(`${short} ${name} short`, `${asks}, and ${free}: ${short} short.`, `too little ${name}`);
 }
 
@@ -66,7 +69,7 @@ function volumeProblem(found: VolumeProblem): Wording {
 }
 
 function together(parts: readonly Wording[]): Wording {
-  const gist = parts.map((part) => part.gist).join(' and ');
+  const gist = listed(parts.map((part) => part.gist));
   return wording(parts.map(({ label }) => label).join(', '), parts.map(({ sentence }) => sentence).join(' '), gist);
 }
 

@@ -1,7 +1,7 @@
 // The headline and the paragraph: of all the verdicts, the few that explain the outcome.
-import type { SpreadTable } from '../spread.ts';
+import type { SpreadDomain, SpreadTable } from '../spread.ts';
 import type { NodeVerdict, PodWhy } from './types.ts';
-import { capitalised, counted, domainName, domainNoun, listed, resourceName } from './words.ts';
+import { capitalised, counted, domainNoun, listed, resourceName } from './words.ts';
 
 export type Summary = Pick<PodWhy, 'headline' | 'detail'>;
 
@@ -10,7 +10,11 @@ export interface Judged extends NodeVerdict {
   gist: string;
 }
 
+/** How many groups of refused nodes a paragraph names, and how many of those it gives the numbers for. */
 const MAX_GROUPS = 4;
+const MAX_IN_FULL = 2;
+
+const nameOf = ({ domain }: SpreadDomain): string => domain || '""';
 
 /** By gist, the most common first. */
 function grouped(verdicts: readonly Judged[]): Judged[][] {
@@ -38,7 +42,7 @@ function spreadSummary(table: SpreadTable, verdicts: readonly Judged[]): Summary
   const least = over.reduce((skew, domain) => Math.min(skew, domain.skew), Infinity);
   const skew = over.every((domain) => domain.skew === least) ? `${least}` : `at least ${least}`;
   const oneMore = `One more in ${listed(
-    over.map(({ domain }) => domain),
+    over.map(nameOf),
     'or',
   )} would make the skew ${skew}, and maxSkew is ${maxSkew}.`;
   if (domains.length < minDomains) {
@@ -52,12 +56,14 @@ function spreadSummary(table: SpreadTable, verdicts: readonly Judged[]): Summary
   const emptiest = domains.filter(({ count }) => count === minimum);
   const theirNodes = new Set(emptiest.flatMap(({ nodes }) => nodes));
   const state = stateOf(verdicts.filter(({ node }) => theirNodes.has(node)));
-  const names = capitalised(listed(emptiest.map(({ domain }) => domainName(topologyKey, domain))));
-  const pods = counted(minimum, 'pod');
+  const isOne = emptiest.length === 1;
+  const subject = `${capitalised(noun)}${isOne ? '' : 's'} ${listed(emptiest.map(nameOf))} ${isOne ? 'is' : 'are'} ${state}`;
   const stillCounts =
-    emptiest.length === 1
-      ? `${names} is ${state}, yet its ${pods} still ${minimum === 1 ? 'sets' : 'set'} the minimum.`
-      : `${names} are ${state}, yet with ${pods} each they still set the minimum.`;
+    minimum === 0
+      ? `${subject}, yet still ${isOne ? 'counts' : 'count'}, and being empty ${isOne ? 'keeps' : 'keep'} the minimum at 0.`
+      : isOne
+        ? `${subject}, yet its ${counted(minimum, 'pod')} still ${minimum === 1 ? 'sets' : 'set'} the minimum.`
+        : `${subject}, yet with ${counted(minimum, 'pod')} each they still set the minimum.`;
   return { headline, detail: `${stillCounts} ${oneMore}` };
 }
 
@@ -70,22 +76,23 @@ function distanceOf({ facts }: Judged): number {
   );
 }
 
-function describeGroup(group: readonly Judged[], all: number): string {
-  const example = group.reduce((nearest, other) => (distanceOf(other) < distanceOf(nearest) ? other : nearest));
-  const names = group.length === all && all > 1 ? `All ${all} nodes` : listed(group.map(({ node }) => node));
-  if (group.length === 1) return `${names}: ${lowered(example.sentence)}`;
-  if (example.facts?.type === 'cordoned') return `${names} are cordoned.`;
-  if (group.every(({ sentence }) => sentence === example.sentence)) return `${names}: ${lowered(example.sentence)}`;
-  const which = example.facts?.type === 'resources' ? `${example.node} comes closest` : `take ${example.node}`;
-  return `${names}: ${example.gist}; ${which}. ${example.sentence}`;
-}
-
 const lowered = (sentence: string): string => sentence.charAt(0).toLowerCase() + sentence.slice(1);
 
+function describeGroup(group: readonly Judged[], all: number, inFull: boolean): string {
+  const example = group.reduce((nearest, other) => (distanceOf(other) < distanceOf(nearest) ? other : nearest));
+  const { node, facts, gist, sentence } = example;
+  const names = group.length === all && all > 1 ? `All ${all} nodes` : listed(group.map((verdict) => verdict.node));
+  if (facts?.type === 'cordoned') return `${names} ${group.length > 1 ? 'are' : 'is'} cordoned.`;
+  if (!inFull) return `${names}: ${gist}.`;
+  if (group.every((verdict) => verdict.sentence === sentence)) return `${names}: ${lowered(sentence)}`;
+  return `${names}: ${gist}. On ${node}, ${facts?.type === 'resources' ? 'which comes closest' : 'for one'}, ${lowered(sentence)}`;
+}
+
+/** Nodes that are closed to all pods say little about this one. */
+const isClosed = ([{ facts }]: readonly Judged[]): boolean => facts?.type === 'cordoned' || facts?.type === 'taint';
+
 function headlineFor(groups: readonly Judged[][]): string {
-  const causes = groups
-    .map(([{ facts }]) => facts)
-    .filter((facts) => facts?.type !== 'cordoned' && facts?.type !== 'taint');
+  const causes = groups.filter((group) => !isClosed(group)).map(([{ facts }]) => facts);
   if (causes.length === 0) return 'Every node is cordoned or tainted.';
   if (causes.every((facts) => facts?.type === 'resources')) {
     const lacking = causes.map((facts) => facts.shortages.map(({ resource }) => resource));
@@ -111,8 +118,10 @@ export function unplaceableSummary(verdicts: readonly Judged[], tables: readonly
     );
   if (table) return spreadSummary(table, verdicts);
 
-  const groups = grouped(verdicts);
-  const sentences = groups.slice(0, MAX_GROUPS).map((group) => describeGroup(group, verdicts.length));
+  const groups = grouped(verdicts).sort((a, b) => Number(isClosed(a)) - Number(isClosed(b)));
+  const sentences = groups
+    .slice(0, MAX_GROUPS)
+    .map((group, i) => describeGroup(group, verdicts.length, i < MAX_IN_FULL));
   const rest = groups.slice(MAX_GROUPS).flat().length;
   if (rest > 0) sentences.push(`Other reasons rule out ${counted(rest, 'more node')}.`);
   return { headline: headlineFor(groups), detail: sentences.join(' ') };
