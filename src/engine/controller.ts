@@ -37,6 +37,8 @@ export interface Controller {
   /** Each change to an object of this kind queues that object's key. */
   for?: KindId;
   watches?: readonly Watch[];
+  /** The shortest and the longest wait after a failure, where they are not the usual ones. */
+  backoff?: { firstMs: number; maxMs: number };
   /** Reads the present and writes the difference. If it throws, it is retried with back-off. */
   reconcile(key: string, context: ControllerContext): Result | undefined;
 }

@@ -105,7 +105,8 @@ export class Dispatcher {
     }
     const count = failures.get(key) ?? 0;
     failures.set(key, count + 1);
-    return { requeueAfterMs: Math.min(FIRST_BACKOFF_MS * 2 ** count, MAX_BACKOFF_MS) };
+    const { firstMs = FIRST_BACKOFF_MS, maxMs = MAX_BACKOFF_MS } = controller.backoff ?? {};
+    return { requeueAfterMs: Math.min(firstMs * 2 ** count, maxMs) };
   }
 
   private subscribersOf(kind: KindId): Subscription[] {

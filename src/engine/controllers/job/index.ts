@@ -1,6 +1,6 @@
 import { controllerOf, isTerminating, keyOf, withFinalizer } from '../../../kube/meta.ts';
 import { isFinished } from '../../../kube/pod.ts';
-import { SECOND } from '../../../kube/time.ts';
+import { MINUTE, SECOND } from '../../../kube/time.ts';
 import type { Job, Pod } from '../../../kube/types.ts';
 import { isAbsentOwner } from '../../api/absent-owner.ts';
 import type { Api, Context, Reader } from '../../api/api.ts';
@@ -100,6 +100,7 @@ function reconcile(job: Job, context: Context): Result | undefined {
 export const jobController: Controller = {
   name: NAME,
   watches: [jobChanges, podChanges],
+  backoff: { firstMs: SECOND, maxMs: MINUTE },
   reconcile(key, context) {
     const { api, clock, local } = context;
     const batchEnd = local(batchEnds).get(key) ?? 0;

@@ -3,7 +3,7 @@ import { isTerminating } from '../../../kube/meta.ts';
 import { isFinished } from '../../../kube/pod.ts';
 import type { Job, Pod } from '../../../kube/types.ts';
 import type { Api } from '../../api/api.ts';
-import { allowance, BURST } from '../workload/limits.ts';
+import { allowance, burstFor } from '../workload/limits.ts';
 import { leastUsefulFirst } from '../workload/order.ts';
 import { createPod, deletePod } from '../workload/pods.ts';
 import { indexRetryAt, type Streak, tallyAfter } from './failures.ts';
@@ -36,7 +36,7 @@ export function staff(api: Api, job: Job, progress: Progress, streak: Streak, no
   const { active, pods, awaitingRetry } = progress;
   const wanted = wantedCount(job, progress);
   const surplus = surplusOf(job, active, wanted);
-  for (const pod of surplus.slice(0, BURST)) {
+  for (const pod of surplus.slice(0, burstFor(active.length))) {
     untrack(api, pod, 'a pod that its Job stops does not count as failed');
     deletePod(
       api,
