@@ -8,9 +8,10 @@ import type { Api, Context } from '../api/api.ts';
 import type { ApiError } from '../api/errors.ts';
 import { controlledBy } from '../api/indexes.ts';
 import type { Controller, Result } from '../controller.ts';
-import { allowance, BURST } from './workload/limits.ts';
+import { allowance, burstFor } from './workload/limits.ts';
 import { scaleDownOrder } from './workload/order.ts';
 import { claim, watchOwned } from './workload/ownership.ts';
+import { paced } from './workload/pacing.ts';
 import { attempt, createPod, deletePod, podFrom, readinessOf, revisitAt } from './workload/pods.ts';
 
 type Replicator = ReplicaSet | ReplicationController;
@@ -33,7 +34,7 @@ function resize({ api, clock }: Context, set: Replicator, pods: Pod[], wanted: n
     }
   } else if (pods.length > wanted) {
     const ranked = wanted === 0 ? pods : pods.toSorted(scaleDownOrder(relatedPods(api, set), clock.now()));
-    ranked.slice(0, Math.min(pods.length - wanted, BURST)).forEach((pod, i) => {
+    ranked.slice(0, Math.min(pods.length - wanted, burstFor(pods.length))).forEach((pod, i) => {
       deletePod(api, set, pod, `it had ${pods.length - i} replicas and wants ${wanted}`);
     });
   }
@@ -87,7 +88,7 @@ function controllerFor(kind: 'ReplicaSet' | 'ReplicationController', name: strin
     watches: [watchOwned('Pod', kind)],
     reconcile(key, context) {
       const set = context.api.get(kind, key);
-      return set && reconcile(set, context);
+      return set && paced(set, context, reconcile);
     },
   };
 }

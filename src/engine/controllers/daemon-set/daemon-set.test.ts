@@ -52,3 +52,17 @@ test('a daemon that keeps failing is replaced ever more slowly', async () => {
 
   expect(replacements).toBe(1);
 });
+
+test('a NoSchedule taint leaves the pod and the status be, in a fork too', async () => {
+  const cluster = await running({});
+  const body = { spec: { taints: [{ key: 'dedicated', effect: 'NoSchedule' }] } };
+  cluster.engine.act('taint', () => cluster.engine.api.patch('Node', 'n0', { type: 'merge', body }));
+  await cluster.settle();
+  const fork = cluster.fork();
+  await fork.settle();
+  expect(fork.list('DaemonSet')).toEqual(cluster.list('DaemonSet'));
+
+  remove(fork, fork.list('Pod').filter(({ spec }) => spec.nodeName === 'n1')[0]);
+  await fork.settle();
+  expect(fork.list('DaemonSet')[0].status).toMatchObject({ desiredNumberScheduled: 5, numberMisscheduled: 1 });
+});

@@ -9,14 +9,14 @@ import { History } from '../workload/history.ts';
 import { adopt, claim, controllerKey, selects, watchOwned } from '../workload/ownership.ts';
 import { attempt, revisitAt } from '../workload/pods.ts';
 import { couldComeFrom, isObserved, revisionLabelOf } from '../workload/provenance.ts';
-import { isOfTemplateGeneration, targetNodeOf } from './daemon-pods.ts';
+import { isOfTemplateGeneration, podsOn, suitability, targetNodeOf } from './daemon-pods.ts';
 import { fill, rollOn, tidy } from './steps.ts';
 import { Survey } from './survey.ts';
 
 /** By the DaemonSet's key. */
 const surveys = (): Map<string, Survey> => new Map();
 
-const nodeChanges = watch('Node', ({ key, before, after }, { local }) => {
+const nodeChanges = watch('Node', ({ key, before, after }, { api, local }) => {
   const isAlike =
     before &&
     after &&
@@ -24,7 +24,10 @@ const nodeChanges = watch('Node', ({ key, before, after }, { local }) => {
     equal(before.spec.taints, after.spec.taints);
   if (isAlike) return undefined;
   for (const survey of local(surveys).values()) survey.stale.add(key);
-  return local(surveys).keys();
+  // As in Kubernetes, a change that adds no pod and removes none shows in the status only after some other change.
+  const isIdle = (set: DaemonSet): boolean =>
+    after !== undefined && suitability(set, after) !== 'unwanted' && podsOn(api, set, key).length > 0;
+  return [...local(surveys)].flatMap(([setKey, { target }]) => (isIdle(target.set) ? [] : [setKey]));
 });
 
 const podChanges = watch('Pod', ({ before, after }, { local }) => {
@@ -87,10 +90,20 @@ function statusOf(set: DaemonSet, { totals }: Survey, collisionCount: number): D
   };
 }
 
+/** Whether a status is behind only on which of its pods a taint has made misscheduled. A restart leaves that be. */
+function lagsOnTaints(set: DaemonSet, { totals }: Survey): boolean {
+  const { currentNumberScheduled, numberMisscheduled, desiredNumberScheduled } = set.status;
+  const shift = totals.misscheduled - numberMisscheduled;
+  const isShifted =
+    totals.current + shift === currentNumberScheduled && totals.desired + shift === desiredNumberScheduled;
+  return shift !== 0 && isShifted && isObserved(set);
+}
+
 function reconcile(set: DaemonSet, context: Context): Result | undefined {
   const { api, clock } = context;
   const now = clock.now();
   const history = new History(api, set);
+  const isFirstLook = !context.local(surveys).has(keyOf(set));
   const survey = surveyOf(set, history, context);
   for (const pod of adopt(api, 'Pod', set)) survey.stale.add(targetNodeOf(pod));
   survey.refresh(api, now);
@@ -101,9 +114,11 @@ function reconcile(set: DaemonSet, context: Context): Result | undefined {
   survey.refresh(api, now);
 
   const { ready, desired } = survey.totals;
-  api.updateStatus(set, statusOf(set, survey, history.collisionCount), {
-    why: `${ready} of ${desired} nodes have a ready pod`,
-  });
+  if (!isFirstLook || !lagsOnTaints(set, survey)) {
+    api.updateStatus(set, statusOf(set, survey, history.collisionCount), {
+      why: `${ready} of ${desired} nodes have a ready pod`,
+    });
+  }
   if (
     survey.outdated.size + survey.broken.size === 0 &&
     history.revisions.length > (set.spec.revisionHistoryLimit ?? 0) + 1

@@ -6,6 +6,7 @@ import { controlledBy } from '../../api/indexes.ts';
 import { type Controller, type Result, watch } from '../../controller.ts';
 import { History } from '../workload/history.ts';
 import { claim, watchOwned } from '../workload/ownership.ts';
+import { paced } from '../workload/pacing.ts';
 import { attempt, type Readiness, readinessOf, revisitAt } from '../workload/pods.ts';
 import { revisionLabelOf } from '../workload/provenance.ts';
 import { ordinalOf } from './identity.ts';
@@ -79,6 +80,6 @@ export const statefulSetController: Controller = {
   watches: [watchOwned('Pod', 'StatefulSet'), claimsGoing],
   reconcile(key, context) {
     const set = context.api.get('StatefulSet', key);
-    return set && reconcile(set, context);
+    return set && paced(set, context, reconcile);
   },
 };

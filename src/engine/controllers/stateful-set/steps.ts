@@ -4,7 +4,7 @@ import { isFinished } from '../../../kube/pod.ts';
 import type { Pod, StatefulSet } from '../../../kube/types.ts';
 import type { Api } from '../../api/api.ts';
 import type { ApiError } from '../../api/errors.ts';
-import { allowance, BURST, requireClusterRoom } from '../workload/limits.ts';
+import { allowance, burstFor, requireClusterRoom } from '../workload/limits.ts';
 import { attempt, availableAt, isInDoomedNamespace } from '../workload/pods.ts';
 import { revisionLabelOf } from '../workload/provenance.ts';
 import { applyRetentionPolicy, createMissingClaims, hasStaleClaim } from './claims.ts';
@@ -119,7 +119,7 @@ function removeSurplus(pass: Pass): boolean {
     for (const pod of pods
       .filter((other) => !isTerminating(other))
       .reverse()
-      .slice(0, BURST))
+      .slice(0, burstFor(pods.length)))
       remove(pass, pod, why);
     return true;
   }

@@ -12,6 +12,11 @@ export const MAX_WAITING_PODS = 5000;
 /** How many pods one reconcile creates or deletes, as in Kubernetes. */
 export const BURST = 500;
 
+/** A workload that is already larger than a burst may double, so that it takes few reconciles to reach any size. */
+export function burstFor(podCount: number): number {
+  return Math.min(Math.max(BURST, podCount), MAX_WAITING_PODS);
+}
+
 function refusal(cause: string): ApiError {
   return forbiddenRequest({ apiVersion: 'v1', plural: 'pods' }, '', cause);
 }
@@ -30,7 +35,7 @@ export interface Allowance {
 
 /** How many of the `wanted` pods a workload may create now, given those it has. */
 export function allowance(pods: readonly Pod[], wanted: number): Allowance {
-  const burst = Math.min(wanted, BURST);
+  const burst = Math.min(wanted, burstFor(pods.length));
   if (pods.length + burst <= MAX_WAITING_PODS) return { count: burst };
   const waiting = pods.filter((pod) => !pod.spec.nodeName && isActive(pod));
   if (waiting.length < MAX_WAITING_PODS) return { count: Math.min(burst, MAX_WAITING_PODS - waiting.length) };
