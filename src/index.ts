@@ -3,7 +3,6 @@ import { Cluster, type ClusterOptions } from './cluster.ts';
 import { cel } from './kube/cel/index.ts';
 import { createOperators } from './operators/index.ts';
 import { inProcessRenderers as renderers } from './render/in-process.ts';
-import { renderKustomization } from './render/kustomize/index.ts';
 
 /** A cluster with no nodes, and what a new real one has. */
 export function createCluster(options: ClusterOptions = {}): Cluster {
@@ -13,7 +12,6 @@ export function createCluster(options: ClusterOptions = {}): Cluster {
     plugins,
     renderers,
     tools: { cel: () => cel },
-    renderers: { kustomize: renderKustomization },
   });
 }
 
@@ -39,3 +37,5 @@ export * from './builders/index.ts';
 export { renderChart, templateChart, unpackChart } from './render/helm/index.ts';
 export { buildKustomization, renderKustomization } from './render/kustomize/index.ts';
 export * from './operators/templating/exports.ts';
+export { spreadOf, type SpreadTable } from './insight/spread.ts';
+export { type PodWhy, whyPod } from './insight/why/index.ts';
