@@ -50,10 +50,10 @@ const KIND_GAPS: readonly KindGap[] = [
     sentence: 'No cloud provides a load balancer, so the external address stays pending.',
   },
   {
-    subject: 'CronJob `timeZone`, outside the built-in table',
+    subject: 'CronJob `timeZone` with an unusual summer time, such as `Africa/Cairo`',
     kinds: ['CronJob'],
     appliesTo: (object) => !hasZoneRules((object as CronJob).spec.timeZone ?? 'UTC'),
-    sentence: "This time zone's rules are not built in, so the schedule runs on UTC.",
+    sentence: "This time zone's summer time is not built in, so the schedule keeps standard time all year.",
   },
   {
     subject: 'CustomResourceDefinition `conversion.webhook`',
@@ -82,7 +82,7 @@ const POD_GAPS: readonly PodGap[] = [
     appliesTo: inContainers(
       ({ lifecycle }) => lifecycle?.postStart ?? (lifecycle?.preStop && !lifecycle.preStop.sleep),
     ),
-    sentence: 'Lifecycle hooks are not run.',
+    sentence: 'Lifecycle hooks are not run. Only a sleep in a preStop hook takes its time.',
   },
 ];
 

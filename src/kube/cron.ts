@@ -84,7 +84,8 @@ function parseDescriptor(text: string): CronSchedule {
   if (!text.startsWith('@every ')) throw new CronError(`unrecognized descriptor: ${text}`);
   const duration = text.slice('@every '.length);
   const ms = parseDuration(duration);
-  if (ms === undefined) throw new CronError(`failed to parse duration ${text}: time: invalid duration "${duration}"`);
+  const cause = /^[\d.]+$/.test(duration) ? 'missing unit in duration' : 'invalid duration';
+  if (ms === undefined) throw new CronError(`failed to parse duration ${text}: time: ${cause} "${duration}"`);
   return { everyMs: Math.max(SECOND, ms - (ms % SECOND)) };
 }
 

@@ -14,12 +14,14 @@ function decodeAs(kind: Kind, input: Manifest, unknownFields: string[]): KubeObj
 /** An object that could not be read as its kind. A patch words the same cause differently. */
 export class UndecodableError extends ApiError {
   readonly fault: string;
+  readonly mismatch: DecodeError['mismatch'];
 
-  constructor(kind: string, apiVersion: string, fault: string, field?: string) {
+  constructor(kind: string, apiVersion: string, fault: string, field?: string, mismatch?: DecodeError['mismatch']) {
     super('BadRequest', 400, `${kind} in version "${versionOf(apiVersion)}" cannot be handled as a ${kind}: ${fault}`, {
       field,
     });
     this.fault = fault;
+    this.mismatch = mismatch;
   }
 }
 
@@ -34,8 +36,8 @@ export function receive(kind: Kind, input: Manifest, { fieldValidation, warnings
     draft = decodeAs(kind, input, unknownFields);
   } catch (error) {
     if (error instanceof ApiError) throw error;
-    const field = error instanceof DecodeError ? error.path : undefined;
-    throw new UndecodableError(kind.kind, apiVersion, messageOf(error), field);
+    const { path, mismatch } = error instanceof DecodeError ? error : {};
+    throw new UndecodableError(kind.kind, apiVersion, messageOf(error), path, mismatch);
   }
   if (unknownFields.length > 0) {
     const faults = unknownFields.sort().map((path) => `unknown field "${path}"`);

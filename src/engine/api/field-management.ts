@@ -1,4 +1,5 @@
 // Who set which field. Only writers that name a field manager are tracked, so controllers pay nothing for it.
+import { getPath } from '../../kube/json.ts';
 import { withMetadata } from '../../kube/meta.ts';
 import { trackUpdate } from '../../kube/patch/index.ts';
 import { type Schema, schemaOf } from '../../kube/schema/index.ts';
@@ -25,7 +26,10 @@ export function withOwnership(
     subresource === 'status'
       ? { ...(old ?? draft), status: draft.status }
       : { ...draft, ...(kind.status && { status: old?.status }) };
-  const tracked = trackUpdate(old, written, {
+  // A Scale leaves out a count of zero, so scaling to zero leaves the field with no owner.
+  const isZeroed = subresource === 'scale' && getPath(draft, ['spec', 'replicas']) === 0;
+  const owned = isZeroed ? { ...written, spec: { ...(draft.spec as object), replicas: undefined } } : written;
+  const tracked = trackUpdate(old, owned, {
     manager,
     subresource,
     timestamp: clock.timestamp(),

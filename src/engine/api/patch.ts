@@ -1,7 +1,8 @@
 import { invalid } from '../../kube/field-errors.ts';
-import { goJson, isRecord } from '../../kube/json.ts';
+import { goJson, isRecord, own } from '../../kube/json.ts';
 import { splitKey } from '../../kube/meta.ts';
 import { ApplyConflictError, jsonPatch, mergePatch, PatchError } from '../../kube/patch/index.ts';
+import { goValue } from '../../kube/patch/error.ts';
 import { serverSideApply, strategicMergePatch } from '../../kube/patch/index.ts';
 import type { KindId, KubeObject, Manifest } from '../../kube/types.ts';
 import type { Patch, UpdateOptions } from './api.ts';
@@ -12,10 +13,18 @@ import { ApiError, badRequest, invalidObject } from './errors.ts';
 import { mergeSchemaOf } from './field-management.ts';
 import type { Kind, RegisteredKind } from './kind.ts';
 import { stored, update } from './update.ts';
+import { immutable } from './validation/checks.ts';
 
 const NO_STRATEGIC_MERGE =
   'the body of the request was in an unknown format - accepted media types include: ' +
   'application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml';
+const GO_KINDS: Record<string, string> = {
+  array: 'slice',
+  object: 'map',
+  string: 'string',
+  bool: 'bool',
+  number: 'int64',
+};
 const REJECTED = 'the server rejected our request due to an error in our request';
 
 /** A stored object as one of its kind's versions shows it. */
@@ -33,10 +42,13 @@ function patched(kind: RegisteredKind, object: KubeObject, { type, body }: Patch
   if (type === 'strategic' && (!schema || kind.custom))
     throw new ApiError('UnsupportedMediaType', 415, NO_STRATEGIC_MERGE);
   if (type === 'json' && !Array.isArray(body)) {
-    throw badRequest(`json: cannot unmarshal ${goTypeOf(body)} into Go value of type jsonpatch.Patch`);
+    throw badRequest(
+      `error decoding patch: json: cannot unmarshal ${goTypeOf(body)} into Go value of type []handlers.jsonPatchOp`,
+    );
   }
   if (type !== 'json' && !isRecord(body)) {
-    throw badRequest(`json: cannot unmarshal ${goTypeOf(body)} into Go value of type map[string]interface {}`);
+    const prefix = type === 'merge' ? 'error decoding patch: ' : '';
+    throw badRequest(`${prefix}json: cannot unmarshal ${goTypeOf(body)} into Go value of type map[string]interface {}`);
   }
   try {
     if (type === 'json') return jsonPatch(object, body);
@@ -45,6 +57,18 @@ function patched(kind: RegisteredKind, object: KubeObject, { type, body }: Patch
     if (!(error instanceof PatchError)) throw error;
     throw type === 'json' ? new ApiError('Invalid', 422, REJECTED) : new ApiError('', 500, error.message);
   }
+}
+
+/** A strategic patch is decoded by other code than a request is, which has words of its own for a wrong type. */
+function conversionFault({ fault, mismatch }: UndecodableError): string {
+  const { found = '', wanted } = mismatch ?? {};
+  if (!wanted || wanted.type === 'intOrString') return fault;
+  const source = own(GO_KINDS, found) ?? 'float64';
+  if (wanted.type === 'struct') return `cannot restore struct from: ${source}`;
+  if (wanted.type === 'list' || wanted.type === 'map')
+    return `cannot restore ${wanted.type === 'map' ? 'map' : 'slice'} from ${source}`;
+  const target = wanted.type === 'boolean' ? 'bool' : wanted.type;
+  return target === 'string' && source === 'int64' ? 'cannot convert int64 to string' : `unrecognized type: ${target}`;
 }
 
 function requireSameKey(result: Manifest, key: string): void {
@@ -92,14 +116,20 @@ export function patch(caller: Caller, id: KindId, key: string, change: Patch, op
   const object = inVersion(kind, stored(caller.backend, kind, key), options.apiVersion);
   const result = patched(kind, object, change);
   requireSameKey(isRecord(result) ? result : {}, key);
-  const { uid = object.metadata.uid } = result.metadata ?? {};
-  if (uid !== object.metadata.uid)
-    throw invalidObject(kind, object.metadata.name, [invalid('metadata.uid', uid, 'field is immutable')]);
+  const faults = (['uid', 'deletionTimestamp'] as const).flatMap((field) => {
+    const [value, before] = [result.metadata?.[field], object.metadata[field]];
+    // The server keeps a deletion's time whatever the patch says, but lets no patch start one.
+    return value && (field === 'uid' || !before) ? immutable(`metadata.${field}`, value, before) : [];
+  });
+  if (faults.length > 0) throw invalidObject(kind, object.metadata.name, faults);
   try {
     return update(caller, { ...result, apiVersion: object.apiVersion, kind: object.kind }, options);
   } catch (error) {
     if (!(error instanceof UndecodableError)) throw error;
-    const cause = invalid('patch', goJson(result), error.fault);
+    const cause =
+      change.type === 'strategic'
+        ? invalid('patch', goValue(change.body), conversionFault(error))
+        : invalid('patch', goJson(result), error.fault);
     const { reason, code, message, details } = invalidObject({ apiVersion: '', kind: '' }, '', [cause]);
     throw new ApiError(reason, code, message, { ...details, field: error.details.field });
   }

@@ -12,6 +12,8 @@ export class DecodeError extends Error {
   constructor(
     message: string,
     readonly path: string,
+    /** Set where the value has the wrong type: what it is in JSON, and the schema that it should meet. */
+    readonly mismatch?: { found: string; wanted: Schema | undefined },
   ) {
     super(message);
   }
@@ -197,7 +199,8 @@ class Decoder {
       schema = schema?.items ?? fieldOf(schema, String(step));
     }
     const place = names.length > 0 ? `struct field ${struct}.${names.join('.')}` : 'value';
-    return this.refusal(`json: cannot unmarshal ${found} into Go ${place} of type ${wanted}`);
+    const message = `json: cannot unmarshal ${found} into Go ${place} of type ${wanted}`;
+    return new DecodeError(message, this.path(this.steps), { found, wanted: schema });
   }
 
   private refusal(message: string): DecodeError {

@@ -12,6 +12,7 @@ import {
   validateStatefulSet,
 } from '../validation/workloads.ts';
 import { checkDnsLabel } from '../../../kube/names.ts';
+import { podWarnings } from '../validation/pod/warnings.ts';
 
 const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
 const WORKLOAD = {
@@ -89,6 +90,11 @@ const statefulSet: Kind<StatefulSet> = {
   isNewGeneration: hasNewSpec,
   validate: validateStatefulSet,
   validateName: checkDnsLabel,
+  *warnings(object, old) {
+    yield* workloadWarnings(object, old);
+    if ((object.spec.revisionHistoryLimit ?? 0) >= 0) return;
+    yield 'spec.revisionHistoryLimit: a negative value retains all historical revisions; a value >= 0 is recommended';
+  },
 };
 
 const daemonSet: Kind<DaemonSet> = {
@@ -118,6 +124,7 @@ const daemonSet: Kind<DaemonSet> = {
   },
   isNewGeneration: hasNewSpec,
   validate: validateDaemonSet,
+  warnings: ({ spec }) => podWarnings('spec.template.', spec.template),
 };
 
 const controllerRevision: Kind<ControllerRevision> = {

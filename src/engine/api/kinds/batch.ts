@@ -1,4 +1,5 @@
 import { edit, equal } from '../../../kube/json.ts';
+import { checkLabelValue } from '../../../kube/names.ts';
 import type { batch, CronJob, Job } from '../../../kube/types.ts';
 import { defaultTemplate } from '../defaults/pod-spec.ts';
 import type { Kind } from '../kind.ts';
@@ -30,7 +31,8 @@ function generateSelector({ metadata, spec }: Job): void {
   };
   const selector = (spec.selector ??= {});
   selector.matchLabels = { 'batch.kubernetes.io/controller-uid': uid, ...selector.matchLabels };
-  if (sharesLabels || !metadata.labels) metadata.labels = template.labels;
+  // A name that is too long for a label is reported for the template alone.
+  if (sharesLabels || (!metadata.labels && checkLabelValue(name).length === 0)) metadata.labels = template.labels;
 }
 
 const job: Kind<Job> = {

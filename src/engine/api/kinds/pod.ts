@@ -72,6 +72,13 @@ function resized(old: Pod, { spec }: Pod): Pod {
   return equal(next, old.spec) ? old : { ...old, spec: next };
 }
 
+/** The server meets a pod's AppArmor annotations before it looks at the rest. */
+function creationWarnings(object: Pod): string[] {
+  const all = [...nameWarnings(object), ...podWarnings('', object)];
+  const early = all.filter((warning) => warning.startsWith('metadata.annotations[container.apparmor.'));
+  return [...new Set([...early, ...all])];
+}
+
 export const pod: Kind<Pod> = {
   apiVersion: 'v1',
   kind: 'Pod',
@@ -83,7 +90,7 @@ export const pod: Kind<Pod> = {
   defaults: defaultPod,
   initialStatus: ({ spec }) => ({ phase: 'Pending', qosClass: qosClassOf(spec) }),
   validate: validatePod,
-  warnings: (object, old) => (old ? [] : [...nameWarnings(object), ...podWarnings('', object)]),
+  warnings: (object, old) => (old ? [] : creationWarnings(object)),
   isNewGeneration: hasNewSpec,
 
   prepare(object, old, { clock, subresource }) {

@@ -58,11 +58,40 @@ function validateFailurePolicy(path: string, spec: batch.IJobSpec): Faults {
       yield invalid(`${at}.action`, action, 'requires the backoffLimitPerIndex to be set');
     } else yield* oneOf(`${at}.action`, action, ACTIONS);
     if (onExitCodes) yield* validateExitCodes(`${at}.onExitCodes`, onExitCodes, names);
-    if (onExitCodes && onPodConditions)
-      yield invalid(at, {}, 'specifying both OnExitCodes and OnPodConditions is not supported');
-    if (!onExitCodes && !onPodConditions)
-      yield invalid(at, {}, 'specifying one of OnExitCodes and OnPodConditions is required');
+    if (!onExitCodes !== !onPodConditions) return;
+    const detail = onExitCodes
+      ? 'specifying both OnExitCodes and OnPodConditions is not supported'
+      : 'specifying one of OnExitCodes and OnPodConditions is required';
+    yield { field: at, type: 'Invalid value', detail };
   });
+}
+
+function* validateSuccessPolicy(
+  path: string,
+  { successPolicy, completionMode, completions = 0 }: batch.IJobSpec,
+): Faults {
+  if (successPolicy && completionMode !== 'Indexed') {
+    yield invalid(path, goForm(successPolicy, 'batch/v1 Job spec.successPolicy'), NEEDS_INDEXES);
+    return;
+  }
+  for (const [at, { succeededCount: count, succeededIndexes: indexes }] of itemsOf(
+    `${path}.rules`,
+    successPolicy?.rules,
+  )) {
+    if ((count ?? indexes) === undefined)
+      yield required(at, 'at least one of succeededCount or succeededIndexes must be specified');
+    const excess = indexes?.split(/[,-]/).find((index) => Number(index) >= completions);
+    if (excess)
+      yield invalid(`${at}.succeededIndexes`, indexes, `error parsing succeededIndexes: too large index: "${excess}"`);
+    yield* notNegative(`${at}.succeededCount`, count);
+    if ((count ?? 0) > completions) {
+      yield invalid(
+        `${at}.succeededCount`,
+        count,
+        `must be less than or equal to ${completions} (the number of specified completions)`,
+      );
+    }
+  }
 }
 
 function* validateIndexing(path: string, spec: batch.IJobSpec): Faults {
@@ -82,13 +111,11 @@ function* validateIndexing(path: string, spec: batch.IJobSpec): Faults {
 }
 
 function* validateJobSpec(path: string, spec: batch.IJobSpec): Faults {
-  const { podFailurePolicy, successPolicy, template } = spec;
+  const { podFailurePolicy, template } = spec;
   for (const key of COUNTS) yield* notNegative(`${path}.${key}`, spec[key]);
   yield* validateIndexing(path, spec);
   yield* validateFailurePolicy(`${path}.podFailurePolicy.rules`, spec);
-  if (successPolicy && spec.completionMode !== 'Indexed') {
-    yield invalid(`${path}.successPolicy`, goForm(successPolicy, 'batch/v1 Job spec.successPolicy'), NEEDS_INDEXES);
-  }
+  yield* validateSuccessPolicy(`${path}.successPolicy`, spec);
   yield* oneOf(
     `${path}.podReplacementPolicy`,
     spec.podReplacementPolicy,
