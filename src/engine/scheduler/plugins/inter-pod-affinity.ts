@@ -1,9 +1,10 @@
-import type { Pod } from '../../../kube/types.ts';
+import { own } from '../../../kube/json.ts';
+import type { Node, Pod } from '../../../kube/types.ts';
 import type { Reader } from '../../api/api.ts';
 import { type PodTerm, termSelects, termsOf } from '../cache/pod-terms.ts';
 import type { Tally } from '../cache/tally.ts';
 import { type Hint, MAX_SCORE, type Ranking, type SchedulerPlugin } from '../plugin.ts';
-import { nodeRelabelled } from './node-hints.ts';
+import { isRelabelled, orRetainted } from './node-hints.ts';
 import { podAffinityTests, tallyFor } from './pod-affinity-filter.ts';
 
 function byPull(pulls: readonly { weight: number; tally: Tally }[]): Ranking {
@@ -35,6 +36,13 @@ const attracts: Hint<Pod> = ({ after }, pod, api) => has(pod, 'affinity', after,
 /** Besides making way, a pod that goes may leave the waiting one as the first of its kind, which may go anywhere. */
 const mattered: Hint<Pod> = ({ before }, pod, api) =>
   has(pod, 'anti-affinity', before, api) || has(before, 'anti-affinity', pod, api) || has(pod, 'affinity', before, api);
+
+/** Whether a node that has or had a label of the pod's affinity changed. Other pods' terms may go by any label. */
+const concernsDomains: Hint<Node> = (change, pod) => {
+  const keys = termsOf(pod).flatMap(({ role, topologyKey }) => (role === 'affinity' ? topologyKey : []));
+  const hasKey = (node: Node | undefined): boolean => keys.some((key) => own(node?.metadata.labels, key) !== undefined);
+  return isRelabelled(change) && (keys.length === 0 || hasKey(change.before) || hasKey(change.after));
+};
 
 export const interPodAffinity: SchedulerPlugin = {
   name: 'InterPodAffinity',
@@ -70,7 +78,7 @@ export const interPodAffinity: SchedulerPlugin = {
     podPlaced: attracts,
     podRemoved: mattered,
     podChanged: (change, pod, api) => attracts(change, pod, api) || mattered(change, pod, api),
-    node: nodeRelabelled,
+    node: orRetainted(concernsDomains),
     kinds: ['Namespace'],
   },
 };

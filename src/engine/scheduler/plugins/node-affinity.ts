@@ -3,7 +3,7 @@ import type { core, Node, PodSpec } from '../../../kube/types.ts';
 import type { Facts } from '../facts.ts';
 import type { Refusal, SchedulerPlugin } from '../plugin.ts';
 import { mismatchesOf, unmet } from './mismatches.ts';
-import { nodeRelabelled } from './node-hints.ts';
+import { isRelabelled, orRetainted } from './node-hints.ts';
 import { shareOfHighest } from './ranking.ts';
 
 const requiredOf = (affinity: core.INodeAffinity | undefined): core.INodeSelector | undefined =>
@@ -71,7 +71,8 @@ export const nodeAffinity: SchedulerPlugin = {
     return shareOfHighest(cache.layout, ({ node }) => weightOf(node), 'more');
   },
   hints: {
-    node: (change, pod, api) =>
-      change.after !== undefined && nodeRelabelled(change, pod, api) && meetsNodeAffinity(pod.spec, change.after),
+    node: orRetainted(
+      (change, { spec }) => change.after !== undefined && isRelabelled(change) && meetsNodeAffinity(spec, change.after),
+    ),
   },
 };

@@ -1,5 +1,6 @@
 import { equal } from '../../../kube/json.ts';
 import type { Node, Pod } from '../../../kube/types.ts';
+import type { Change } from '../../runtime/trace.ts';
 import type { Hint } from '../plugin.ts';
 
 /** A node that passes a test now, and was not there or did not pass it before. */
@@ -7,8 +8,22 @@ export function nowPasses(passes: (node: Node, pod: Pod) => boolean): Hint<Node>
   return ({ before, after }, pod) => after !== undefined && passes(after, pod) && !(before && passes(before, pod));
 }
 
-export const nodeAdded: Hint<Node> = ({ before }) => before === undefined;
+export function isRetainted({ before, after }: Change<Node>): boolean {
+  return before !== undefined && after !== undefined && !equal(before.spec?.taints, after.spec?.taints);
+}
 
-/** A node came or went, or its labels changed. */
-export const nodeRelabelled: Hint<Node> = ({ before, after }) =>
-  !before || !after || !equal(before.metadata.labels, after.metadata.labels);
+/** Whether a node came or went, or its labels changed. */
+export function isRelabelled({ before, after }: Change<Node>): boolean {
+  return !before || !after || !equal(before.metadata.labels, after.metadata.labels);
+}
+
+/**
+ * A new node is tainted until it is ready. So in kube-scheduler, any change of taints wakes the pods of a plugin that
+ * waits for new nodes and has no opinion on taints. That is what keeps their messages current.
+ */
+export function orRetainted(hint: Hint<Node>): Hint<Node> {
+  return (change, pod, api) => isRetainted(change) || hint(change, pod, api);
+}
+
+export const nodeAdded: Hint<Node> = orRetainted(({ before }) => before === undefined);
+export const nodeRelabelled: Hint<Node> = orRetainted(isRelabelled);

@@ -1,10 +1,12 @@
 import { equal } from '../../../kube/json.ts';
 import { podRequests } from '../../../kube/requests.ts';
+import type { Node } from '../../../kube/types.ts';
 import { Amounts, demandOf, STAND_INS } from '../cache/demand.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { PluginArgs } from '../config/types.ts';
 import type { Shortage } from '../facts.ts';
-import type { Refusal, SchedulerPlugin } from '../plugin.ts';
+import type { Hint, Refusal, SchedulerPlugin } from '../plugin.ts';
+import { orRetainted } from './node-hints.ts';
 import { strategyScore } from './resource-scores.ts';
 
 function isIgnored(name: string, args: PluginArgs['NodeResourcesFit']): boolean {
@@ -30,6 +32,14 @@ function refusalFor(node: NodeInfo, names: readonly string[], requests: Amounts)
     facts: () => ({ type: 'resources', shortages }),
   };
 }
+
+const couldHold: Hint<Node> = ({ before, after }, pod) => {
+  if (!after || (before && equal(before.status?.allocatable, after.status?.allocatable))) return false;
+  const allocatable = Amounts.of(after.status?.allocatable ?? after.status?.capacity);
+  const { requests } = demandOf(pod);
+  // A profile may ignore an extended resource, so the lack of one rules nothing out.
+  return requests.names().every((name) => name.includes('/') || requests.get(name) <= allocatable.get(name));
+};
 
 export const nodeResourcesFit: SchedulerPlugin = {
   name: 'NodeResourcesFit',
@@ -59,12 +69,6 @@ export const nodeResourcesFit: SchedulerPlugin = {
       const [had, has] = [demandOf(before).requests, demandOf(after).requests];
       return had.names().some((name) => has.get(name) < had.get(name));
     },
-    node({ before, after }, pod) {
-      if (!after || (before && equal(before.status?.allocatable, after.status?.allocatable))) return false;
-      const allocatable = Amounts.of(after.status?.allocatable ?? after.status?.capacity);
-      const { requests } = demandOf(pod);
-      // A profile may ignore an extended resource, so the lack of one rules nothing out.
-      return requests.names().every((name) => name.includes('/') || requests.get(name) <= allocatable.get(name));
-    },
+    node: orRetainted(couldHold),
   },
 };

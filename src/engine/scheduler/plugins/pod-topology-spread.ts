@@ -1,11 +1,11 @@
-import { equal } from '../../../kube/json.ts';
+import { own } from '../../../kube/json.ts';
 import { formatSelector, matchesSelector } from '../../../kube/selectors.ts';
-import type { Pod } from '../../../kube/types.ts';
+import type { Node, Pod } from '../../../kube/types.ts';
 import { labelOf, NO_DOMAIN } from '../cache/layout.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { Facts } from '../facts.ts';
 import type { Hint, NodeTest, Refusal, SchedulerPlugin } from '../plugin.ts';
-import { nodeRelabelled } from './node-hints.ts';
+import { isRelabelled, isRetainted } from './node-hints.ts';
 import { minimumOf, type Spread, spreadsOf } from './spread-constraints.ts';
 import { SpreadRanking } from './spread-score.ts';
 
@@ -69,6 +69,20 @@ const concernsCounts: Hint<Pod> = ({ before, after }, { metadata, spec }) =>
         true),
   );
 
+/** Only a node that has the labels of all hard constraints takes part. */
+const concernsDomains: Hint<Node> = (change, { spec }) => {
+  const hard =
+    spec.topologySpreadConstraints?.filter(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule') ?? [];
+  const domainsOf = (node: Node | undefined): string | undefined => {
+    const values = hard.map(({ topologyKey }) => own(node?.metadata.labels, topologyKey));
+    return node && !values.includes(undefined) ? values.join() : undefined;
+  };
+  const [before, after] = [domainsOf(change.before), domainsOf(change.after)];
+  if (before !== after) return true;
+  const goesByOtherLabels = hard.length === 0 || Boolean(spec.nodeSelector ?? spec.affinity?.nodeAffinity);
+  return after !== undefined && (isRetainted(change) || (goesByOtherLabels && isRelabelled(change)));
+};
+
 export const podTopologySpread: SchedulerPlugin = {
   name: 'PodTopologySpread',
   weight: 2,
@@ -87,7 +101,6 @@ export const podTopologySpread: SchedulerPlugin = {
     podPlaced: concernsCounts,
     podRemoved: concernsCounts,
     podChanged: concernsCounts,
-    node: (change, pod, api) =>
-      nodeRelabelled(change, pod, api) || !equal(change.before?.spec?.taints, change.after?.spec?.taints),
+    node: concernsDomains,
   },
 };
