@@ -40,8 +40,15 @@ export function create(caller: Caller, input: Manifest, options: WriteOptions = 
     throw new ApiError('MethodNotAllowed', 405, `creating a ${kind.kind} is not simulated`);
   }
   const draft = withOwnership(backend, kind, { draft: receive(kind, input, options) }, options);
-  const { uid, creationTimestamp, generation, deletionTimestamp, deletionGracePeriodSeconds, ...metadata } =
-    draft.metadata;
+  const {
+    uid,
+    resourceVersion,
+    creationTimestamp,
+    generation,
+    deletionTimestamp,
+    deletionGracePeriodSeconds,
+    ...metadata
+  } = draft.metadata;
 
   const request = new Request(
     caller,
@@ -70,9 +77,6 @@ export function create(caller: Caller, input: Manifest, options: WriteOptions = 
 
   const existing = backend.store.get(kind.id, keyOf(object));
   if (existing) throw request.refuse(alreadyExists(kind, request.name, Boolean(existing.metadata.deletionTimestamp)));
-  if (metadata.resourceVersion) {
-    throw request.refuse(new ApiError('', 500, 'resourceVersion should not be set on objects to be created'));
-  }
   request.validate();
   return request.commit(undefined, object);
 }

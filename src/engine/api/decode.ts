@@ -3,7 +3,7 @@ import { versionOf } from '../../kube/meta.ts';
 import { CUSTOM_KIND, decode, DecodeError, schemaOf } from '../../kube/schema/index.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
 import type { WriteOptions } from './api.ts';
-import { ApiError, badRequest, messageOf } from './errors.ts';
+import { ApiError, messageOf } from './errors.ts';
 import type { Kind } from './kind.ts';
 
 function decodeAs(kind: Kind, input: Manifest, unknownFields: string[]): KubeObject {
@@ -56,7 +56,6 @@ export function receive(kind: Kind, input: Manifest, { fieldValidation, warnings
   draft.kind = kind.kind;
   const metadata = (draft.metadata ??= { name: '' });
   metadata.name ??= '';
-  if (metadata.name.includes('/')) throw badRequest(`invalid resource name "${metadata.name}": [may not contain '/']`);
   if (kind.namespaced) metadata.namespace ??= 'default';
   else if (metadata.namespace !== undefined) delete metadata.namespace;
   kind.defaults?.(draft);

@@ -21,6 +21,9 @@ export function withOwnership(
   { fieldManager: manager, subresource }: UpdateOptions,
 ): KubeObject {
   if (!manager) return draft;
+  // A Scale carries only the entries that own the count, and an object with no entries is not tracked.
+  const ownsCount = ({ fieldsV1 }: { fieldsV1?: unknown }) => getPath(fieldsV1, ['f:spec', 'f:replicas']);
+  if (subresource === 'scale' && !old?.metadata.managedFields?.some(ownsCount)) return draft;
   // A write owns nothing of the part that it cannot change.
   const written =
     subresource === 'status'

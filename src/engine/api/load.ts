@@ -27,6 +27,7 @@ function read(kind: Kind, input: Manifest, position: number): KubeObject {
   const place = `cannot load object ${position + 1} (${input.kind ?? 'no kind'} ${name ?? 'with no name'})`;
   if (!input.apiVersion || !input.kind || !name)
     throw badRequest(`${place}: it needs apiVersion, kind and metadata.name`);
+  if (String(name).includes('/')) throw badRequest(`${place}: a name may not contain '/'`);
   try {
     return receive(kind, input);
   } catch (error) {

@@ -23,7 +23,6 @@ const GO_KINDS: Record<string, string> = {
   object: 'map',
   string: 'string',
   bool: 'bool',
-  number: 'int64',
 };
 const REJECTED = 'the server rejected our request due to an error in our request';
 
@@ -61,9 +60,9 @@ function patched(kind: RegisteredKind, object: KubeObject, { type, body }: Patch
 
 /** A strategic patch is decoded by other code than a request is, which has words of its own for a wrong type. */
 function conversionFault({ fault, mismatch }: UndecodableError): string {
-  const { found = '', wanted } = mismatch ?? {};
+  const { found = '', wanted, value } = mismatch ?? {};
   if (!wanted || wanted.type === 'intOrString') return fault;
-  const source = own(GO_KINDS, found) ?? 'float64';
+  const source = own(GO_KINDS, found) ?? (Number.isInteger(value) ? 'int64' : 'float64');
   if (wanted.type === 'struct') return `cannot restore struct from: ${source}`;
   if (wanted.type === 'list' || wanted.type === 'map')
     return `cannot restore ${wanted.type === 'map' ? 'map' : 'slice'} from ${source}`;

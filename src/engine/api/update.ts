@@ -1,16 +1,18 @@
-import { equal, share } from '../../kube/json.ts';
+import { equal, getPath, share } from '../../kube/json.ts';
 import { keyOf, splitKey, withMetadata } from '../../kube/meta.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
 import type { Reasoning, UpdateOptions } from './api.ts';
 import type { Backend, Caller } from './backend.ts';
 import { receive } from './decode.ts';
-import { conflict, notFound } from './errors.ts';
+import { conflict, invalidObject, notFound } from './errors.ts';
 import { withOwnership } from './field-management.ts';
 import type { RegisteredKind } from './kind.ts';
 import { Request } from './request.ts';
+import { notNegative } from './validation/checks.ts';
 import { validateMetadata } from './validation/metadata.ts';
 
 const MODIFIED = 'the object has been modified; please apply your changes to the latest version and try again';
+const SCALE = { apiVersion: 'autoscaling/v1', kind: 'Scale' };
 const SERVER_FIELDS = [
   'uid',
   'resourceVersion',
@@ -57,6 +59,9 @@ export function update(caller: Caller, input: Manifest, options: UpdateOptions =
     else Object.assign(metadata, { [field]: old.metadata[field] });
   }
   if (old.metadata.managedFields) metadata.managedFields ??= old.metadata.managedFields;
+
+  const replicas = subresource === 'scale' && kind.scale ? Number(getPath(draft, kind.scale.spec)) : 0;
+  if (replicas < 0) throw invalidObject(SCALE, metadata.name, notNegative('spec.replicas', replicas));
 
   const request = new Request(
     caller,

@@ -13,7 +13,7 @@ export class DecodeError extends Error {
     message: string,
     readonly path: string,
     /** Set where the value has the wrong type: what it is in JSON, and the schema that it should meet. */
-    readonly mismatch?: { found: string; wanted: Schema | undefined },
+    readonly mismatch?: { found: string; wanted: Schema | undefined; value?: unknown },
   ) {
     super(message);
   }
@@ -149,7 +149,7 @@ class Decoder {
       case 'any':
         return clone(input);
     }
-    throw this.mismatch(jsonTypeOf(input), schema.goType);
+    throw this.mismatch(jsonTypeOf(input), schema.goType, input);
   }
 
   private map(input: JsonObject, values: Schema): JsonObject {
@@ -187,7 +187,7 @@ class Decoder {
   }
 
   /** Go names the innermost struct, then every struct field from the top, leaving out indexes and map keys. */
-  private mismatch(found: string, wanted: string): DecodeError {
+  private mismatch(found: string, wanted: string, value?: unknown): DecodeError {
     const names: string[] = [];
     let struct = '';
     let schema: Schema | undefined = this.root;
@@ -200,7 +200,7 @@ class Decoder {
     }
     const place = names.length > 0 ? `struct field ${struct}.${names.join('.')}` : 'value';
     const message = `json: cannot unmarshal ${found} into Go ${place} of type ${wanted}`;
-    return new DecodeError(message, this.path(this.steps), { found, wanted: schema });
+    return new DecodeError(message, this.path(this.steps), { found, wanted: schema, value });
   }
 
   private refusal(message: string): DecodeError {

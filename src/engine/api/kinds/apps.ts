@@ -8,6 +8,7 @@ import { hasNewSpec, REPLICAS, workloadWarnings } from './common.ts';
 import {
   validateDaemonSet,
   validateDeployment,
+  validateDeploymentStatus,
   validateReplicaSet,
   validateStatefulSet,
 } from '../validation/workloads.ts';
@@ -43,6 +44,7 @@ const deployment: Kind<Deployment> = {
   isNewGeneration: (object, old) =>
     hasNewSpec(object, old) || !equal(object.metadata.annotations, old.metadata.annotations),
   validate: validateDeployment,
+  validateStatus: validateDeploymentStatus,
 };
 
 const replicaSet: Kind<ReplicaSet> = {

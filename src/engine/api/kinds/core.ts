@@ -1,5 +1,6 @@
 // The core group, apart from Pod, Service and the volumes.
 import { toBase64 } from '../../../kube/base64.ts';
+import { invalid } from '../../../kube/field-errors.ts';
 import { setKey } from '../../../kube/json.ts';
 import type * as k8s from '../../../kube/types.ts';
 import { defaultResourceList, defaultTemplate } from '../defaults/pod-spec.ts';
@@ -43,6 +44,11 @@ const namespace: Kind<k8s.Namespace> = {
   }),
   isHeld: ({ spec }) => Boolean(spec.finalizers?.length),
   validateName: checkDnsLabel,
+  validateStatus({ metadata, status }) {
+    const [phase, state] = metadata.deletionTimestamp ? ['Terminating', 'not empty'] : ['Active', 'empty'];
+    const detail = `may only be '${phase}' if \`deletionTimestamp\` is ${state}`;
+    return status.phase === phase ? [] : [invalid('status.Phase', status.phase, detail)];
+  },
 };
 
 const node: Kind<k8s.Node> = {

@@ -1,6 +1,7 @@
 // CustomResourceDefinition: each one brings a kind into being.
-import { compareStrings, memoize } from '../../../kube/json.ts';
+import { compareStrings, isRecord, memoize } from '../../../kube/json.ts';
 import { conditionOf, withCondition, withFinalizer } from '../../../kube/meta.ts';
+import { decode, type Schema, schemaAt, schemaOf } from '../../../kube/schema/index.ts';
 import type { apiextensions, CustomResourceDefinition } from '../../../kube/types.ts';
 import type { Reader } from '../api.ts';
 import { customKind, type OpenApiSchema } from '../custom/index.ts';
@@ -23,7 +24,7 @@ function byPreference(a: Version, b: Version): number {
 }
 
 const stepsOf = (jsonPath: string): string[] => jsonPath.split('.').slice(1);
-const schemaOf = ({ schema }: Version): OpenApiSchema =>
+const openApiOf = ({ schema }: Version): OpenApiSchema =>
   (schema?.openAPIV3Schema as OpenApiSchema | undefined) ?? { 'x-kubernetes-preserve-unknown-fields': true };
 
 const kindFrom = memoize((spec: CustomResourceDefinition['spec']): Kind | undefined => {
@@ -52,12 +53,24 @@ const kindFrom = memoize((spec: CustomResourceDefinition['spec']): Kind | undefi
     deprecatedVersions: Object.fromEntries(
       deprecated.map((version) => [apiVersionOf(version), deprecationOf(version)]),
     ),
-    schema: schemaOf(preferred),
+    schema: openApiOf(preferred),
     ...(others.length > 0 && {
-      otherSchemas: Object.fromEntries(others.map((version) => [apiVersionOf(version), schemaOf(version)])),
+      otherSchemas: Object.fromEntries(others.map((version) => [apiVersionOf(version), openApiOf(version)])),
     }),
   });
 });
+
+/** `items` and `additionalProperties` may hold a schema or something else, so the first decoding passes them unchecked. */
+function decodeNested(part: unknown, schema: Schema): void {
+  if (!isRecord(part)) return;
+  for (const key of ['items', 'additionalProperties']) {
+    const isUnchecked = part[key] !== undefined && typeof part[key] !== 'boolean' && !Array.isArray(part[key]);
+    if (isUnchecked) part[key] = decode(part[key], schema, []);
+  }
+  const { items, additionalProperties, properties, not, allOf, anyOf, oneOf } = part;
+  const children = [items, additionalProperties, not, allOf, anyOf, oneOf, Object.values(properties ?? {})].flat();
+  for (const child of children) decodeNested(child, schema);
+}
 
 export function isEstablished(definition: CustomResourceDefinition): boolean {
   return conditionOf(definition, 'Established')?.status !== 'False';
@@ -89,6 +102,14 @@ export const customResourceDefinition: Kind<CustomResourceDefinition> = {
   categories: ['api-extensions'],
   namespaced: false,
   status: true,
+  decode(input, unknownFields) {
+    const schema = schemaOf('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
+    const definition = (schema && decode(input, schema, unknownFields)) as unknown as CustomResourceDefinition;
+    const properties = schemaAt(schema, ['spec', 'versions', 0, 'schema', 'openAPIV3Schema']);
+    for (const version of definition.spec.versions)
+      if (properties) decodeNested(version.schema?.openAPIV3Schema, properties);
+    return definition;
+  },
   defaults({ spec }) {
     const { names } = spec;
     if (names.kind) names.singular ??= names.kind.toLowerCase();

@@ -1,4 +1,5 @@
 // Kinds that nothing here acts on. Manifests and dumps hold some of them, and discovery lists them all.
+import { invalid } from '../../../kube/field-errors.ts';
 import type { KubeObject } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewSpec } from './common.ts';
@@ -11,7 +12,15 @@ const FLOW_CONTROL = {
   isNewGeneration: hasNewSpec,
 };
 
-const apiService: Kind<KubeObject & { spec: { service?: { port?: number } } }> = {
+interface ApiServiceSpec {
+  group?: string;
+  version?: string;
+  service?: { port?: number };
+  groupPriorityMinimum: number;
+  versionPriority: number;
+}
+
+const apiService: Kind<KubeObject & { spec: ApiServiceSpec }> = {
   apiVersion: 'apiregistration.k8s.io/v1',
   kind: 'APIService',
   plural: 'apiservices',
@@ -22,6 +31,18 @@ const apiService: Kind<KubeObject & { spec: { service?: { port?: number } } }> =
   defaults({ spec }) {
     if (spec.service) spec.service.port ??= 443;
   },
+  *validate({ metadata, spec }) {
+    const name = `${spec.version ?? ''}.${spec.group ?? ''}`;
+    if (metadata.name !== name)
+      yield invalid('metadata.name', metadata.name, `must be \`spec.version+"."+spec.group\`: "${name}"`);
+    for (const [key, limit] of [
+      ['groupPriorityMinimum', 20_000],
+      ['versionPriority', 1000],
+    ] as const) {
+      if (spec[key] <= 0 || spec[key] > limit)
+        yield invalid(`spec.${key}`, spec[key], `must be positive and less than ${limit}`);
+    }
+  },
 };
 
 const flowSchema: Kind<KubeObject & { spec: { matchingPrecedence?: number } }> = {
@@ -31,6 +52,15 @@ const flowSchema: Kind<KubeObject & { spec: { matchingPrecedence?: number } }> =
   defaults({ spec }) {
     spec.matchingPrecedence ||= 1000;
   },
+};
+
+const lease: Kind<KubeObject & { spec: { leaseDurationSeconds?: number } }> = {
+  apiVersion: 'coordination.k8s.io/v1',
+  kind: 'Lease',
+  plural: 'leases',
+  namespaced: true,
+  validate: ({ spec: { leaseDurationSeconds: seconds = 1 } }) =>
+    seconds > 0 ? [] : [invalid('spec.leaseDurationSeconds', seconds, 'must be greater than 0')],
 };
 
 /** A question to the server in the shape of an object. It is never stored. */
@@ -65,7 +95,7 @@ export const otherKinds: readonly Kind[] = [
     namespaced: false,
     status: true,
   },
-  { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', plural: 'leases', namespaced: true },
+  lease,
   { apiVersion: 'events.k8s.io/v1', kind: 'Event', plural: 'events', shortNames: ['ev'], namespaced: true },
   flowSchema,
   { ...FLOW_CONTROL, kind: 'PriorityLevelConfiguration', plural: 'prioritylevelconfigurations' },

@@ -210,3 +210,16 @@ export function* validateDaemonSet({ spec }: k8s.DaemonSet, old: k8s.DaemonSet |
   yield* notNegative('spec.revisionHistoryLimit', spec.revisionHistoryLimit);
   yield* keepsSelector(spec, old);
 }
+
+export function* validateDeploymentStatus({ status }: k8s.Deployment): Faults {
+  const parts = ['updatedReplicas', 'readyReplicas', 'availableReplicas'] as const;
+  for (const key of ['observedGeneration', 'replicas', ...parts, 'unavailableReplicas'] as const)
+    yield* notNegative(`status.${key}`, status[key]);
+  for (const key of parts) {
+    if ((status[key] ?? 0) > (status.replicas ?? 0))
+      yield invalid(`status.${key}`, status[key] ?? 0, 'cannot be greater than status.replicas');
+  }
+  if ((status.availableReplicas ?? 0) > (status.readyReplicas ?? 0)) {
+    yield invalid('status.availableReplicas', status.availableReplicas, 'cannot be greater than readyReplicas');
+  }
+}
