@@ -42,8 +42,8 @@ export function bind(caller: Caller, target: Pod, nodeName: string, reasoning: R
     const message = `Operation cannot be fulfilled on pods/binding "${pod.metadata.name}": ${obstacle}`;
     throw request.refuse(new ApiError('Conflict', 409, message));
   }
-  const { nominatedNodeName, ...status } = pod.status;
-  status.conditions = withCondition(status.conditions, SCHEDULED, caller.backend.clock.timestamp());
+  const conditions = withCondition(pod.status.conditions, SCHEDULED, caller.backend.clock.timestamp());
+  const status = { ...pod.status, conditions };
   return request.commit(pod, { ...pod, spec: { ...pod.spec, nodeName }, status });
 }
 

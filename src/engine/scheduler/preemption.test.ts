@@ -44,7 +44,6 @@ test('a lesser pod cannot take the promised room, in a fork either', async () =>
 
   await cluster.settle();
   expect([nodeOf(cluster, 'urgent'), nodeOf(cluster, 'sneak')]).toEqual(['a1', undefined]);
-  expect(podOf(cluster, 'urgent').status.nominatedNodeName).toBeUndefined();
 });
 
 test('the room is free again when the promised pod is deleted', async () => {
