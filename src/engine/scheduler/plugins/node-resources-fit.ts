@@ -5,7 +5,7 @@ import { Amounts, demandOf, STAND_INS } from '../cache/demand.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { PluginArgs } from '../config/types.ts';
 import type { Shortage } from '../facts.ts';
-import type { Hint, Refusal, SchedulerPlugin } from '../plugin.ts';
+import type { Hint, NodeTest, Refusal, SchedulerPlugin } from '../plugin.ts';
 import { orRetainted } from './node-hints.ts';
 import { strategyScore } from './resource-scores.ts';
 
@@ -14,8 +14,8 @@ function isIgnored(name: string, args: PluginArgs['NodeResourcesFit']): boolean 
   return Boolean(args?.ignoredResources?.includes(name) || args?.ignoredResourceGroups?.includes(name.split('/')[0]));
 }
 
-function refusalFor(node: NodeInfo, names: readonly string[], requests: Amounts): Refusal {
-  const shortages: Shortage[] = [
+function shortagesOn(node: NodeInfo, names: readonly string[], requests: Amounts): Shortage[] {
+  return [
     { resource: 'pods', requested: 1, used: node.pods.length, allocatable: node.maxPods },
     ...names.map((resource) => ({
       resource,
@@ -24,12 +24,31 @@ function refusalFor(node: NodeInfo, names: readonly string[], requests: Amounts)
       allocatable: node.allocatable.get(resource),
     })),
   ].filter(({ requested, used, allocatable }) => requested > allocatable - used);
-  return {
-    reasons: shortages.map(({ resource }) => (resource === 'pods' ? 'Too many pods' : `Insufficient ${resource}`)),
-    unresolvable: shortages.some(
-      ({ resource, requested, allocatable }) => resource !== 'pods' && requested > allocatable,
-    ),
-    facts: () => ({ type: 'resources', shortages }),
+}
+
+function fitTest(names: readonly string[], requests: Amounts): NodeTest {
+  /** Nodes that lack the same things in the same way share one refusal. */
+  const refusals = new Map<number, Refusal>();
+  const refusalFor = (node: NodeInfo): Refusal => {
+    const shortages = shortagesOn(node, names, requests);
+    return {
+      reasons: shortages.map(({ resource }) => (resource === 'pods' ? 'Too many pods' : `Insufficient ${resource}`)),
+      unresolvable: names.some((name) => requests.get(name) > node.allocatable.get(name)),
+      facts: (refused) => ({ type: 'resources', shortages: shortagesOn(refused, names, requests) }),
+    };
+  };
+  return (node) => {
+    // One digit in base 3 for each resource: 0 if it fits, 1 if evictions could make it fit, 2 if nothing could.
+    let lack = node.pods.length < node.maxPods ? 0 : 1;
+    for (let i = 0; i < names.length; i++) {
+      const wanted = requests.get(names[i]);
+      const allocatable = node.allocatable.get(names[i]);
+      lack = 3 * lack + (wanted > allocatable ? 2 : wanted > allocatable - node.requested.get(names[i]) ? 1 : 0);
+    }
+    if (lack === 0) return undefined;
+    if (lack > Number.MAX_SAFE_INTEGER) return refusalFor(node);
+    if (!refusals.has(lack)) refusals.set(lack, refusalFor(node));
+    return refusals.get(lack);
   };
 }
 
@@ -47,13 +66,7 @@ export const nodeResourcesFit: SchedulerPlugin = {
   filter(pod, { args }) {
     const { requests } = demandOf(pod);
     const names = requests.names().filter((name) => !isIgnored(name, args.NodeResourcesFit));
-    return (node) => {
-      let fits = node.pods.length < node.maxPods;
-      for (let i = 0; fits && i < names.length; i++) {
-        fits = requests.get(names[i]) <= node.allocatable.get(names[i]) - node.requested.get(names[i]);
-      }
-      return fits ? undefined : refusalFor(node, names, requests);
-    };
+    return fitTest(names, requests);
   },
   score(pod, { args }) {
     // Unlike the filter, the score overlooks the incoming pod's own `resources`.
