@@ -1,0 +1,1 @@
+export { type Clause, clauseOf, describeEntry } from './describe.ts';
