@@ -39,3 +39,4 @@ export { buildKustomization, renderKustomization } from './render/kustomize/inde
 export * from './operators/templating/exports.ts';
 export { spreadOf, type SpreadTable } from './insight/spread.ts';
 export { type PodWhy, whyPod } from './insight/why/index.ts';
+export * from './operators/tidb/exports.ts';

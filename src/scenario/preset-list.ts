@@ -1,4 +1,5 @@
 import { bare, type Preset, shop } from './presets.ts';
+import { tidb } from './tidb-preset.ts';
 
 /** In the order of the menu. */
-export const presets: readonly Preset[] = [shop, bare];
+export const presets: readonly Preset[] = [shop, tidb, bare];

@@ -1,0 +1,14 @@
+// TiDB Operator v1.2.7 with its pod admission webhook, and a small PD for them to talk to.
+import type { Plugin } from '../../engine/plugin.ts';
+import { tidbClusterKind } from './kind.ts';
+import { tidbClusterController } from './operator/controller.ts';
+import { pdController } from './pd/controller.ts';
+import { pdKind } from './pd/state.ts';
+import { settingsKind } from './settings.ts';
+import { podWebhooks } from './webhook/hooks.ts';
+
+export const tidbOperator: Plugin = {
+  kinds: [tidbClusterKind, pdKind, settingsKind],
+  admission: podWebhooks,
+  controllers: [pdController, tidbClusterController],
+};
