@@ -49,7 +49,7 @@ export function listFilter(kind: RegisteredKind, labels: string, fields: string)
   try {
     const requirements = parseLabelSelector(labels);
     const terms = parseFieldSelector(fields);
-    const selectable = own(SELECTABLE, kind.id);
+    const selectable = own(SELECTABLE, kind.id) ?? kind.selectableFields;
     const unknown = terms.find(({ field }) => !/^metadata\.name(space)?$/.test(field) && !selectable?.includes(field));
     if (unknown && (selectable || kind.id.includes('.')))
       throw new Error(`field label not supported: ${unknown.field}`);

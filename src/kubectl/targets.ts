@@ -137,12 +137,6 @@ export function select(call: Call, args: readonly string[], options: SelectOptio
   throw new KubectlError('resource(s) were provided, but no name was specified');
 }
 
-/** A stored object in the version that was asked for. */
-export function inVersion(kind: RegisteredKind, object: KubeObject, apiVersion: string): KubeObject {
-  if (apiVersion === object.apiVersion) return object;
-  return kind.encode?.(object, apiVersion) ?? { ...object, apiVersion };
-}
-
 /** The objects that exist. Those that do not are added to the call's errors. */
 export function fetchTargets(call: Call, references: readonly Reference[]): Target[] {
   const targets: Target[] = [];

@@ -1,9 +1,10 @@
 import type { Patch } from '../../engine/api/api.ts';
 import { isApiError, messageOf } from '../../engine/api/errors.ts';
+import { inVersion } from '../../engine/api/patch.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
-import { clone, edit, goJson } from '../../kube/json.ts';
+import { edit, goJson } from '../../kube/json.ts';
 import { groupOf, isTerminating, versionOf } from '../../kube/meta.ts';
-import { createThreeWayMergePatch, createThreeWayStrategicPatch, mergePatch } from '../../kube/patch/index.ts';
+import { createThreeWayMergePatch, createThreeWayStrategicPatch } from '../../kube/patch/index.ts';
 import { schemaOf } from '../../kube/schema/index.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../kube/well-known.ts';
@@ -19,7 +20,7 @@ import { flag, type FlagTable } from '../flags.ts';
 import { lastApplied, withLastApplied } from '../last-applied.ts';
 import { type Entry, hasFiles, readEntries, SCHEDULER_CONFIG, storeEach } from '../manifests.ts';
 import { indentedJson, onTheWire, printerFor } from '../print/objects.ts';
-import { findTargets, inVersion } from '../targets.ts';
+import { findTargets } from '../targets.ts';
 import { DELETION_FLAGS, deleteOptions, untilGone } from './delete.ts';
 import { prune } from './prune.ts';
 
@@ -76,19 +77,15 @@ function findLive(call: Call, entry: Entry): KubeObject | undefined {
 function patchLive(call: Call, entry: Entry, live: KubeObject, wanted: KubeObject): Applied {
   const { kind, source, manifest } = entry;
   const current = onTheWire(inVersion(kind, live, manifest.apiVersion));
-  const isStrategic = isBuiltIn(kind) && manifest.apiVersion === kind.apiVersion;
+  const isStrategic = isBuiltIn(kind);
   let body: object = {};
   try {
     body = isStrategic
-      ? createThreeWayStrategicPatch(lastApplied(live), wanted, current, schemaOf(kind.apiVersion, kind.kind))
+      ? createThreeWayStrategicPatch(lastApplied(live), wanted, current, schemaOf(manifest.apiVersion, kind.kind))
       : createThreeWayMergePatch(lastApplied(live), wanted, current);
     if (goJson(body) === '{}') return { object: live, outcome: 'unchanged' };
-    if (call.dryRun === 'client') return { object: live, outcome: 'configured' };
-    // The server patches the stored version, so another version is merged here.
-    const object =
-      manifest.apiVersion === kind.apiVersion
-        ? call.server.patch(entry, { type: isStrategic ? 'strategic' : 'merge', body })
-        : call.server.update(entry, mergePatch(current, body));
+    const patch: Patch = { type: isStrategic ? 'strategic' : 'merge', body };
+    const object = call.server.patch(entry, patch, { apiVersion: manifest.apiVersion });
     return { object, outcome: 'configured' };
   } catch (error) {
     throw prefixed(
@@ -106,12 +103,13 @@ export function applyEntry(call: Call, entry: Entry): Applied {
   }
   if (call.flags.bool('server-side')) return applyOnServer(call, entry);
   const isSettings = kind.kind === SCHEDULER_CONFIG;
-  const wanted = isSettings ? manifest : withLastApplied(clone(edit(manifest, (draft) => recordCause(call, draft))));
+  const wanted = isSettings ? manifest : withLastApplied(edit(manifest, (draft) => recordCause(call, draft)));
   const live = findLive(call, entry);
   if (!live) return { object: createEntry(call, entry, wanted), outcome: 'created' };
   if (isSettings)
     return { object: call.dryRun === 'client' ? wanted : call.server.update(entry, wanted), outcome: 'configured' };
 
+  if (call.dryRun === 'client') return { object: live, outcome: 'configured' };
   if (live.metadata.annotations?.[LAST_APPLIED_ANNOTATION] === undefined && call.path === 'kubectl apply') {
     call.note(
       `Warning: resource ${kind.plural}/${name} is missing the ${LAST_APPLIED_ANNOTATION} annotation which is required by ` +

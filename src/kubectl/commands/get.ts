@@ -1,4 +1,5 @@
 import type { RegisteredKind } from '../../engine/api/kind.ts';
+import { inVersion } from '../../engine/api/patch.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { parseField } from '../../kube/jsonpath.ts';
@@ -22,7 +23,7 @@ import { hasFiles } from '../manifests.ts';
 import { outputOf, printerFor } from '../print/objects.ts';
 import { type Column, customColumns, rowOf, tableColumns } from '../print/table.ts';
 import { align, TABLE } from '../print/text.ts';
-import { fetchTargets, inVersion, noResourcesFound, select, type Selection, type Target } from '../targets.ts';
+import { fetchTargets, noResourcesFound, select, type Selection, type Target } from '../targets.ts';
 import { watch } from '../watch.ts';
 import { scaleOf } from './scale.ts';
 
@@ -118,7 +119,9 @@ function* run(call: Call): Task<void> {
   }
   const { format } = outputOf(call);
   const isTable = ['', 'wide', 'custom-columns'].includes(format);
-  const printer = isTable ? undefined : printerFor(call, ['custom-columns', 'custom-columns-file', 'wide']);
+  const printer = isTable
+    ? undefined
+    : printerFor(call, { moreFormats: ['custom-columns', 'custom-columns-file', 'wide'] });
   if (flags.bool('show-labels') && format !== '' && format !== 'wide') {
     throw new KubectlError(`--show-labels option cannot be used with ${flags.text('output')} printer`);
   }
@@ -142,6 +145,8 @@ function* run(call: Call): Task<void> {
     if (call.errors.length > 0) return;
     if (!flags.bool('watch-only')) showTables(targets, show);
     yield* follow(call, selection, show);
+  } else if (format === 'custom-columns' && targets.length === 0 && selection.isList) {
+    if (call.errors.length === 0) show(selection.kinds[0], []);
   } else if (!printer) {
     showTables(targets, show);
     if (targets.length + call.errors.length === 0 && !flags.bool('ignore-not-found'))

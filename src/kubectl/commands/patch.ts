@@ -1,6 +1,7 @@
 import type { Patch } from '../../engine/api/api.ts';
-import { isApiError, messageOf } from '../../engine/api/errors.ts';
+import { badRequest, isApiError, messageOf } from '../../engine/api/errors.ts';
 import { equal } from '../../kube/json.ts';
+import { findJsonFault } from '../../kube/manifests/json-text.ts';
 import { groupOf, versionOf, withMetadata } from '../../kube/meta.ts';
 import { jsonPatch, mergePatch, strategicMergePatch } from '../../kube/patch/index.ts';
 import { schemaOf } from '../../kube/schema/index.ts';
@@ -35,6 +36,9 @@ function readPatch(call: Call): Patch {
   if (!text) throw new KubectlError('must specify --patch or --patch-file containing the contents of the patch');
   const type = TYPES.find((name) => name === flags.text('type', 'strategic').toLowerCase());
   if (!type) throw new KubectlError(`--type must be one of [${TYPES.join(' ')}], not "${flags.text('type')}"`);
+  // What opens with a brace goes to the server as it is, so it must be JSON.
+  const fault = /^\s*\{/.test(text) ? findJsonFault(text, text.indexOf('{')) : undefined;
+  if (fault) throw badRequest(type === 'merge' ? `error decoding patch: ${fault.message}` : fault.message);
   try {
     return { type, body: parseYaml(text) };
   } catch (error) {
@@ -59,7 +63,7 @@ function send(call: Call, target: Target, patch: Patch): [KubeObject, KubeObject
     ];
   }
   try {
-    return [object, call.server.patch(target, patch, { subresource })];
+    return [object, call.server.patch(target, patch, { subresource, apiVersion: target.apiVersion })];
   } catch (error) {
     if (!isApiError(error, 'UnsupportedMediaType')) throw error;
     const title = `${groupOf(object.apiVersion)}/${versionOf(object.apiVersion)}, Kind=${object.kind}`;

@@ -55,7 +55,7 @@ function changeSpecs(
       const { object, changed } = changeTarget(call, target, (draft) => change(podSpecOf(draft), target));
       if (changed) printer.one(object, words[0]);
     } catch (error) {
-      throw new KubectlError(`${words[1]}: ${messageOf(error)}`);
+      throw new KubectlError(`${words[1]} ${messageOf(error)}`);
     }
   });
 }
@@ -63,7 +63,7 @@ function changeSpecs(
 function setImage(call: Call): void {
   const { named, pairs } = splitPairs(call.args, 'image');
   if (pairs.length === 0) throw new KubectlError('at least one image update is required');
-  changeSpecs(call, named, ['image updated', 'failed to patch image update to pod template'], (spec) => {
+  changeSpecs(call, named, ['image updated', 'failed to patch image update to pod template:'], (spec) => {
     for (const [name, image] of pairs.map((pair) => cut(pair))) {
       const containers = allContainers(spec).filter((container) => name === '*' || container.name === name);
       if (containers.length === 0)
@@ -152,7 +152,7 @@ function setEnv(call: Call): void {
     name: flags.text('prefix') + variable.name,
   }));
   if (added.length + removed.length === 0) throw new KubectlError('at least one environment variable must be provided');
-  changeSpecs(call, named, ['env updated', 'failed to patch env update to pod template'], (spec) => {
+  changeSpecs(call, named, ['env updated', 'failed to patch env update to pod template:'], (spec) => {
     for (const container of chosen(spec, pattern)) {
       const kept = (container.env ?? []).filter(({ name }) => !removed.includes(name));
       const env = [...new Map([...kept, ...added].map((variable) => [variable.name, variable])).values()];

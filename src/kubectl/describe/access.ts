@@ -6,22 +6,21 @@ import { bracketed, type Describer, type Describers, fields, section, tags } fro
 /** A row for each resource and name, and for each path, with all the verbs that the rules give it. */
 export function ruleRows(rules: readonly rbac.IPolicyRule[]): string[][] {
   const rows = new Map<string, { cells: string[]; verbs: Set<string> }>();
-  for (const { apiGroups = [], resources = [], resourceNames, nonResourceURLs = [], verbs } of rules) {
-    const titles = apiGroups.flatMap((group) =>
-      resources.map((resource) => resource.replace(/\/|$/, group ? `.${group}$&` : '$&')),
-    );
-    const subjects = [
-      ...titles.flatMap((title) => (resourceNames ?? ['']).map((name) => [title, '[]', `[${name}]`])),
-      ...nonResourceURLs.map((url) => ['', `[${url}]`, '[]']),
-    ];
-    for (const cells of subjects) {
-      const key = cells.join(' ');
-      rows.set(key, { cells, verbs: new Set([...(rows.get(key)?.verbs ?? []), ...verbs]) });
+  const add = (key: string, cells: string[], verbs: readonly string[]) =>
+    rows.set(key, { cells, verbs: new Set([...(rows.get(key)?.verbs ?? []), ...verbs]) });
+  for (const { apiGroups = [], resources = [], resourceNames = [''], nonResourceURLs = [], verbs } of rules) {
+    for (const url of nonResourceURLs) add(`[][][${url}]`, ['', `[${url}]`, '[]'], verbs);
+    for (const group of apiGroups) {
+      for (const resource of resources) {
+        const title = group ? resource.replace(/\/|$/, (slash) => `.${group}${slash}`) : resource;
+        for (const name of resourceNames) add(`[${group}][${resource}][${name}]`, [title, '[]', `[${name}]`], verbs);
+      }
     }
   }
-  return [...rows.values()]
-    .map(({ cells, verbs }) => [...cells, bracketed([...verbs])])
-    .sort((a, b) => compareStrings(a[3], b[3]));
+  return [...rows]
+    .map(([key, { cells, verbs }]) => ({ order: bracketed([...verbs]) + key, row: [...cells, bracketed([...verbs])] }))
+    .sort((a, b) => compareStrings(a.order, b.order))
+    .map(({ row }) => row);
 }
 
 const describeRole: Describer<Role | ClusterRole> = (role) => [

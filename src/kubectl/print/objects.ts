@@ -3,8 +3,8 @@ import { messageOf, qualified } from '../../engine/api/errors.ts';
 import { goJson, isRecord } from '../../kube/json.ts';
 import { evaluateJsonPath, parseJsonPath, printJsonPath } from '../../kube/jsonpath.ts';
 import { withMetadata } from '../../kube/meta.ts';
-import { schemaOf, withNulls } from '../../kube/schema/index.ts';
-import type { KubeObject } from '../../kube/types.ts';
+import { fieldOf, fieldsOf, type Schema, schemaOf, withNulls } from '../../kube/schema/index.ts';
+import type { JsonObject, KubeObject } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';
 import { cut } from '../change.ts';
@@ -12,15 +12,12 @@ import { explaining, KubectlError } from '../errors.ts';
 import { readInput } from '../manifests.ts';
 import { sortedEntries } from './text.ts';
 
-const FORMATS = [
-  'go-template',
-  'go-template-file',
-  'json',
-  'jsonpath',
-  'jsonpath-as-json',
-  'jsonpath-file',
-  'kyaml',
-].concat(['name', 'template', 'templatefile', 'yaml']);
+const FORMATS = ['go-template', 'go-template-file', 'json', 'jsonpath', 'jsonpath-as-json', 'jsonpath-file'].concat([
+  'name',
+  'template',
+  'templatefile',
+  'yaml',
+]);
 
 /** Such as `deployment.apps/web`. */
 export function titleOf({ apiVersion, kind, metadata }: KubeObject): string {
@@ -36,23 +33,30 @@ export function withoutManagedFields(object: KubeObject): KubeObject {
   return withMetadata(object, { managedFields: undefined });
 }
 
-export function indentedJson(value: unknown, step = '    ', margin = ''): string {
+/** With a schema, keys come as Go declares them, which is how kubectl prints the objects that it makes itself. */
+function orderedEntries(value: JsonObject, schema: Schema | undefined): [string, unknown][] {
+  const declared = ['kind', 'apiVersion']
+    .filter(() => fieldOf(schema, 'metadata'))
+    .concat([...fieldsOf(schema).keys()]);
+  return sortedEntries(value)
+    .filter(([, item]) => item !== undefined)
+    .sort(([a], [b]) => declared.indexOf(a) - declared.indexOf(b));
+}
+
+export function indentedJson(value: unknown, step = '    ', schema?: Schema, margin = ''): string {
   const inner = margin + step;
   const wrap = (open: string, items: string[], close: string) =>
     items.length > 0 ? `${open}\n${inner}${items.join(`,\n${inner}`)}\n${margin}${close}` : open + close;
   if (Array.isArray(value))
     return wrap(
       '[',
-      value.map((item) => indentedJson(item, step, inner)),
+      value.map((item) => indentedJson(item, step, schema?.items, inner)),
       ']',
     );
   if (!isRecord(value)) return goJson(value);
-  const entries = sortedEntries(value).filter(([, item]) => item !== undefined);
-  return wrap(
-    '{',
-    entries.map(([key, item]) => `${goJson(key)}: ${indentedJson(item, step, inner)}`),
-    '}',
-  );
+  const member = ([key, item]: [string, unknown]) =>
+    `${goJson(key)}: ${indentedJson(item, step, fieldOf(schema, key), inner)}`;
+  return wrap('{', orderedEntries(value, schema).map(member), '}');
 }
 
 /** A value as Go's `%#v` prints it. */
@@ -105,7 +109,10 @@ export interface Printer {
 }
 
 /** Fails on a bad `-o`, so make it before changing anything. */
-export function printerFor(call: Call, moreFormats: readonly string[] = []): Printer {
+export function printerFor(
+  call: Call,
+  { moreFormats = [], schema }: { moreFormats?: string[]; schema?: Schema } = {},
+): Printer {
   const { format, template } = outputOf(call);
   if (format === '' || format === 'name') {
     const one = (object: KubeObject, outcome?: string) =>
@@ -123,7 +130,7 @@ export function printerFor(call: Call, moreFormats: readonly string[] = []): Pri
 
   let printed = 0;
   let show = (value: unknown) => `${printed++ > 0 ? '---\n' : ''}${toYaml(value)}`;
-  if (format === 'json') show = (value) => `${indentedJson(value)}\n`;
+  if (format === 'json') show = (value) => `${indentedJson(value, '    ', schema)}\n`;
   else if (format.startsWith('jsonpath')) show = jsonPathFormat(call, template, format === 'jsonpath-as-json');
   else if (call.goTemplate) show = call.goTemplate;
   const keepsManaged = isTemplate || call.flags.bool('show-managed-fields');

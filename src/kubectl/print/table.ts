@@ -28,7 +28,7 @@ const BUILT_IN = {
   ...CLUSTER_COLUMNS,
   ...NETWORK_COLUMNS,
   ...STORAGE_COLUMNS,
-  Scale: { DESIRED: at('spec.replicas', '0'), AVAILABLE: at('status.replicas', '0') },
+  Scale: { DESIRED: at('spec.replicas', '0'), AVAILABLE: at('status.replicas', '0'), AGE },
   Lease: { HOLDER: at('spec.holderIdentity'), AGE },
   IngressClass: { CONTROLLER: at('spec.controller'), PARAMETERS: at('spec.parameters.name', NONE), AGE },
   VolumeAttributesClass: { DRIVERNAME: at('driverName'), AGE },

@@ -1,6 +1,7 @@
 // What the terminal can run. A new program is one line in the table.
 import { parseDuration, SECOND } from '../../kube/time.ts';
 import { cleanPath, isFolder, readFile } from '../../render/files.ts';
+import { helm } from '../helm/index.ts';
 import { isReadOnlyCommand, kubectl } from '../index.ts';
 import { alignText } from '../print/text.ts';
 import type { Program } from './program.ts';
@@ -54,6 +55,7 @@ function overview(): string {
 export const PROGRAMS: Readonly<Record<string, Program>> = {
   kubectl: { summary: 'Look at the cluster and change it (k for short)', run: kubectl, isReadOnly: isReadOnlyCommand },
   k: { run: kubectl, isReadOnly: isReadOnlyCommand },
+  helm,
   sleep,
   ls,
   cat: printing('Print files', (argv, io) => inputOf(io, argv)),

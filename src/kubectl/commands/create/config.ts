@@ -93,7 +93,7 @@ export const CONFIG_GENERATORS: Command[] = [
     kind: 'ConfigMap',
     summary: 'Create a config map from a local file, directory or literal value',
     examples: ['create configmap settings --from-literal=mode=fast'],
-    failure: 'failed to create configmap',
+    failure: 'failed to create configmap:',
     flags: SOURCE_FLAGS,
     build(name, call) {
       const items = itemsOf(call, 'ConfigMap', name);
@@ -119,7 +119,7 @@ export const CONFIG_GENERATORS: Command[] = [
         name: 'docker-registry',
         kind: 'Secret',
         summary: 'Create a secret for use with a Docker registry',
-        failure: 'failed to create secret',
+        failure: 'failed to create secret:',
         flags: Object.fromEntries(
           ['server', 'username', 'password', 'email'].map((name) => [`docker-${name}`, flag.string(`The ${name}`)]),
         ),
@@ -132,7 +132,7 @@ export const CONFIG_GENERATORS: Command[] = [
         name: 'tls',
         kind: 'Secret',
         summary: 'Create a TLS secret',
-        failure: 'failed to create secret',
+        failure: 'failed to create secret:',
         flags: { cert: flag.string('The file of the certificate'), key: flag.string('The file of its key') },
         build(_, call) {
           const [cert, key] = [call.flags.text('cert'), call.flags.text('key')];

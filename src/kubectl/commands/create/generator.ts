@@ -1,15 +1,16 @@
 // What the commands that make an object from flags have in common.
 import { messageOf } from '../../../engine/api/errors.ts';
 import { clone, edit } from '../../../kube/json.ts';
-import { decode, schemaOf, withNulls } from '../../../kube/schema/index.ts';
+import { withMetadata } from '../../../kube/meta.ts';
+import { decode, type Schema, schemaOf, withNulls } from '../../../kube/schema/index.ts';
 import type { KindId, KubeObject, Manifest } from '../../../kube/types.ts';
+import { LAST_APPLIED_ANNOTATION } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
 import { recordCause } from '../../change.ts';
 import type { Command } from '../../command.ts';
 import { CREATE_FLAGS } from '../../common-flags.ts';
 import { KubectlError } from '../../errors.ts';
-import { withLastApplied } from '../../last-applied.ts';
-import { printerFor } from '../../print/objects.ts';
+import { indentedJson, printerFor } from '../../print/objects.ts';
 
 export type Body = Manifest & Record<string, unknown>;
 
@@ -30,7 +31,7 @@ export function typed(manifest: Manifest): KubeObject {
 
 export function generate(call: Call, id: KindId, name: string, body: Body): KubeObject {
   const { apiVersion, kind, namespaced } = call.server.kind(id);
-  const isPlaced = namespaced && (call.dryRun !== 'client' || call.flags.has('namespace'));
+  const isPlaced = namespaced && call.flags.has('namespace');
   return typed({
     apiVersion,
     kind,
@@ -39,15 +40,26 @@ export function generate(call: Call, id: KindId, name: string, body: Body): Kube
   });
 }
 
+/** With itself as its last applied configuration. */
+function saved(object: KubeObject, schema: Schema | undefined): KubeObject {
+  const compact = indentedJson(object, '', schema).replace(/(?<=^"(?:[^"\\]|\\.)*":) |\n/gm, '');
+  return withMetadata(object, {
+    annotations: { ...object.metadata.annotations, [LAST_APPLIED_ANNOTATION]: `${compact}\n` },
+  });
+}
+
 export function submit(call: Call, made: KubeObject, outcome = 'created', failure?: string): void {
-  const printer = printerFor(call);
+  const schema = schemaOf(made.apiVersion, made.kind);
+  const printer = printerFor(call, { schema });
   const recorded = edit(made, (draft) => recordCause(call, draft));
-  const manifest = call.flags.bool('save-config') ? withLastApplied(recorded) : recorded;
+  const manifest = call.flags.bool('save-config') ? saved(recorded, schema) : recorded;
+  const kind = call.server.kind(made.kind);
+  const namespace = kind.namespaced ? (made.metadata.namespace ?? call.namespace) : undefined;
   let object = manifest;
   try {
-    if (call.dryRun !== 'client') object = call.server.create(call.server.kind(made.kind), manifest);
+    if (call.dryRun !== 'client') object = call.server.create(kind, withMetadata(manifest, { namespace }));
   } catch (error) {
-    throw failure ? new KubectlError(`${failure}: ${messageOf(error)}`) : error;
+    throw failure ? new KubectlError(`${failure} ${messageOf(error)}`) : error;
   }
   if (call.dryRun === 'none') call.io.onApplied?.(object);
   printer.one(object, outcome);

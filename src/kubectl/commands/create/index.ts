@@ -1,3 +1,4 @@
+import { inVersion } from '../../../engine/api/patch.ts';
 import type { Call } from '../../call.ts';
 import type { Command } from '../../command.ts';
 import { CREATE_FLAGS, FILE_FLAGS, SELECTOR_FLAG } from '../../common-flags.ts';
@@ -5,7 +6,6 @@ import { KubectlError } from '../../errors.ts';
 import { withLastApplied } from '../../last-applied.ts';
 import { hasFiles, storeEach } from '../../manifests.ts';
 import { printerFor } from '../../print/objects.ts';
-import { inVersion } from '../../targets.ts';
 import { createEntry, selectedEntries } from '../apply.ts';
 import { CONFIG_GENERATORS } from './config.ts';
 import { NETWORK_GENERATORS } from './network.ts';

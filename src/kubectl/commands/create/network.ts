@@ -24,7 +24,7 @@ function service(type: string, flags: FlagTable = {}): Command {
     name: type.toLowerCase(),
     kind: 'Service',
     summary: `Create a service of type ${type}`,
-    failure: `failed to create ${type} service`,
+    failure: `failed to create ${type} service:`,
     required: type === 'ExternalName' ? ['external-name'] : [],
     flags: { tcp: flag.list('Ports, as PORT or PORT:TARGET'), ...flags },
     build(name, call) {
@@ -100,7 +100,7 @@ export const NETWORK_GENERATORS: Command[] = [
     kind: 'Ingress',
     summary: 'Create an ingress with the specified name',
     examples: ['create ingress web --class=nginx --rule="shop.example.com/*=web:80"'],
-    failure: 'failed to create ingress',
+    failure: 'failed to create ingress:',
     flags: {
       rule: flag.array('A rule, as HOST/PATH=SERVICE:PORT[,tls=SECRET]'),
       class: flag.string('The ingress class'),

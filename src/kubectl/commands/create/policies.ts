@@ -36,7 +36,7 @@ export const POLICY_GENERATORS: Command[] = [
     aliases: ['sa'],
     kind: 'ServiceAccount',
     summary: 'Create a service account with the specified name',
-    failure: 'failed to create serviceaccount',
+    failure: 'failed to create serviceaccount:',
     build: () => ({}),
   }),
   generator({
@@ -45,7 +45,7 @@ export const POLICY_GENERATORS: Command[] = [
     kind: 'ResourceQuota',
     summary: 'Create a quota with the specified name',
     examples: ['create quota compute --hard=requests.cpu=2,pods=10'],
-    failure: 'failed to create quota',
+    failure: 'failed to create quota:',
     flags: {
       hard: flag.string('The limits, as RESOURCE=AMOUNT,...'),
       scopes: flag.list('The scopes that it is limited to'),
@@ -58,7 +58,7 @@ export const POLICY_GENERATORS: Command[] = [
     kind: 'PodDisruptionBudget',
     summary: 'Create a pod disruption budget with the specified name',
     examples: ['create pdb web --selector=app=web --min-available=2'],
-    failure: 'failed to create poddisruptionbudgets',
+    failure: 'failed to create poddisruptionbudgets:',
     flags: {
       selector: flag.string('The pods that it protects'),
       'min-available': flag.string('A count or a percentage that must stay up'),
@@ -80,7 +80,7 @@ export const POLICY_GENERATORS: Command[] = [
     aliases: ['pc'],
     kind: 'PriorityClass',
     summary: 'Create a priority class with the specified name',
-    failure: 'failed to create priorityclass',
+    failure: 'failed to create priorityclass:',
     flags: {
       value: flag.int('The priority'),
       'global-default': flag.bool('Give it to pods that name no class'),

@@ -3,8 +3,8 @@ import type { rbac } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
 import { cut } from '../../change.ts';
 import type { Command } from '../../command.ts';
-import { resolveResource } from '../../discovery.ts';
-import { KubectlError } from '../../errors.ts';
+import { findResource } from '../../discovery.ts';
+import { Exit, KubectlError } from '../../errors.ts';
 import { flag } from '../../flags.ts';
 import { type Body, generator } from './generator.ts';
 
@@ -54,7 +54,11 @@ function rulesOf(call: Call): rbac.IPolicyRule[] {
   const byGroup = new Map<string, Set<string>>();
   for (const text of flags.list('resource')) {
     const [type, subresource] = cut(text, '/');
-    const kind = type.startsWith('*') ? undefined : resolveResource(call.server.api.kinds, type).kind;
+    const kind = findResource(call.server.api.kinds, type)?.kind;
+    if (!kind && !type.startsWith('*')) {
+      call.note(`the server doesn't have a resource type "${type}"`);
+      throw new Exit(1);
+    }
     const group = kind ? groupOf(kind.apiVersion) : type.slice(2);
     byGroup.set(
       group,
@@ -110,7 +114,7 @@ export const RBAC_GENERATORS: Command[] = [
     kind: 'RoleBinding',
     summary: 'Create a role binding for a particular role or cluster role',
     examples: ['create rolebinding ada --clusterrole=edit --user=ada'],
-    failure: 'failed to create rolebinding',
+    failure: 'failed to create rolebinding:',
     flags: { ...SUBJECT_FLAGS, role: flag.string('The Role to grant') },
     build: binding,
   }),
@@ -118,7 +122,7 @@ export const RBAC_GENERATORS: Command[] = [
     name: 'clusterrolebinding',
     kind: 'ClusterRoleBinding',
     summary: 'Create a cluster role binding for a particular cluster role',
-    failure: 'failed to create clusterrolebinding',
+    failure: 'failed to create clusterrolebinding:',
     required: ['clusterrole'],
     flags: SUBJECT_FLAGS,
     build: binding,

@@ -1,3 +1,4 @@
+import { nameHash } from '../../../kube/hash.ts';
 import { controllerReference } from '../../../kube/meta.ts';
 import type { CronJob } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
@@ -9,12 +10,13 @@ import { type Body, generator } from './generator.ts';
 
 const IMAGE = flag.string('The image to run');
 
+/** A name that had to be mended gets a suffix, so that two images cannot come to the same one. */
 function containerName(image: string): string {
-  return image
+  const name = image
     .slice(image.lastIndexOf('/') + 1)
     .replace(/[:@].*/, '')
-    .toLowerCase()
-    .replace(/[._]/g, '-');
+    .toLowerCase();
+  return /[._]/.test(name) ? `${name.replace(/[._]/g, '-')}-${nameHash(image).slice(-5)}` : name;
 }
 
 function podSpec(name: string, { flags, rest }: Call, restartPolicy: string): object {
@@ -44,7 +46,7 @@ export const WORKLOAD_GENERATORS: Command[] = [
     summary: 'Create a deployment with the specified name',
     usage: '--image=IMAGE [-- COMMAND...]',
     examples: ['create deployment web --image=nginx --replicas=3'],
-    failure: 'failed to create deployment',
+    failure: 'failed to create deployment:',
     required: ['image'],
     flags: {
       image: flag.list('The image of each container'),
@@ -75,7 +77,7 @@ export const WORKLOAD_GENERATORS: Command[] = [
     kind: 'Job',
     summary: 'Create a job with the specified name',
     usage: '(--image=IMAGE [-- COMMAND...] | --from=cronjob/NAME)',
-    failure: 'failed to create job',
+    failure: 'failed to create job:',
     flags: { image: IMAGE, from: flag.string('The CronJob whose template to use') },
     build(name, call) {
       const { flags, rest } = call;
@@ -91,7 +93,7 @@ export const WORKLOAD_GENERATORS: Command[] = [
     kind: 'CronJob',
     summary: 'Create a cron job with the specified name',
     usage: '--image=IMAGE --schedule=CRON [-- COMMAND...]',
-    failure: 'failed to create cronjob',
+    failure: 'failed to create cronjob:',
     required: ['image', 'schedule'],
     flags: {
       image: IMAGE,

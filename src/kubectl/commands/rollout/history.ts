@@ -2,6 +2,7 @@
 import { qualified } from '../../../engine/api/errors.ts';
 import { controlledBy } from '../../../engine/api/indexes.ts';
 import { edit, equal, getPath } from '../../../kube/json.ts';
+import { groupOf } from '../../../kube/meta.ts';
 import type { Deployment, KubeObject, Labels, PodTemplate } from '../../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION, REVISION_ANNOTATION, TEMPLATE_HASH_LABEL } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
@@ -22,9 +23,12 @@ const without = <V>(map: Record<string, V> | undefined, isDropped: (key: string)
   Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !isDropped(key)));
 
 /** Oldest first. */
-function revisionsOf({ server: { api } }: Call, { kind, object }: Target, lacking: string): Revision[] {
-  if (!['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind.id))
-    throw new KubectlError(lacking.replace('%', qualified(kind.kind, kind.apiVersion)));
+function revisionsOf({ server: { api } }: Call, { kind, object }: Target, purpose: string): Revision[] {
+  if (!['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind.id)) {
+    throw new KubectlError(
+      `error retrieving ${purpose} for "${qualified(kind.kind, kind.apiVersion)}", no visitor method exists for {${groupOf(kind.apiVersion)} ${kind.kind}}`,
+    );
+  }
   const revisions =
     kind.id === 'Deployment'
       ? controlledBy(api, 'ReplicaSet', object).map((holder) => ({
@@ -59,9 +63,7 @@ export function rolloutHistory(call: Call): void {
   const wanted = call.flags.int('revision') ?? 0;
   if (wanted < 0) throw new KubectlError(`revision must be a positive integer: ${wanted}`);
   call.each(findTargets(call, call.args, { listsByDefault: true }), (target) => {
-    const revisions = revisionsOf(call, target, 'no history viewer has been implemented for "%"').filter(
-      ({ number }) => !wanted || number === wanted,
-    );
+    const revisions = revisionsOf(call, target, 'history').filter(({ number }) => !wanted || number === wanted);
     if (wanted && revisions.length === 0) throw new KubectlError('unable to find the specified revision');
     if (call.flags.text('output')) return revisions.forEach(({ holder }) => printer.one(holder));
     const rows = revisions.map((revision) => `${revision.number}\t${causeOf(revision) ?? NONE}`);
@@ -74,7 +76,7 @@ export function rolloutHistory(call: Call): void {
 
 function chosenRevision(call: Call, target: Target): Revision {
   const wanted = call.flags.int('to-revision') ?? 0;
-  const revisions = revisionsOf(call, target, 'no rollbacker has been implemented for "%"');
+  const revisions = revisionsOf(call, target, 'rollbacker');
   const revision = wanted ? revisions.find(({ number }) => number === wanted) : revisions.at(-2);
   if (revision) return revision;
   if (wanted) throw new KubectlError(`unable to find specified revision ${wanted} in history`);
