@@ -81,11 +81,9 @@ export function update(caller: Caller, input: Manifest, options: UpdateOptions =
   const context = { ...backend.context, subresource, apiVersion: input.apiVersion };
   if (subresource === 'status') {
     // A built-in kind takes annotations this way too, which is how a Deployment is given its revision.
-    const { annotations } = object.metadata;
-    request.object = object = withStatusOf(
-      kind.custom || !annotations ? old : withMetadata(old, { annotations }),
-      object,
-    );
+    const { annotations, managedFields } = object.metadata;
+    const taken = { ...(annotations && !kind.custom && { annotations }), ...(managedFields && { managedFields }) };
+    request.object = object = withStatusOf(withMetadata(old, taken), object);
     request.requireValid([...(kind.validateStatus?.(object, old, context) ?? [])]);
   } else {
     if (kind.status) object = withStatusOf(object, old);

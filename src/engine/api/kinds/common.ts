@@ -26,6 +26,11 @@ export function nameWarnings({ kind, metadata }: KubeObject): string[] {
     : [];
 }
 
+export function deprecatedAnnotation(key: string, advice: string): (object: KubeObject) => string[] {
+  return ({ metadata }) =>
+    metadata.annotations?.[key] === undefined ? [] : [`metadata.annotations[${key}]: ${advice}`];
+}
+
 type Workload = KubeObject & { spec: { template: PodTemplate } };
 
 export function workloadWarnings(object: Workload, old: Workload | undefined): string[] {

@@ -5,7 +5,7 @@ import { setKey } from '../../../kube/json.ts';
 import type * as k8s from '../../../kube/types.ts';
 import { defaultResourceList, defaultTemplate } from '../defaults/pod-spec.ts';
 import type { Kind } from '../kind.ts';
-import { hasNewContent, hasNewSpec, REPLICAS, workloadWarnings } from './common.ts';
+import { deprecatedAnnotation, hasNewContent, hasNewSpec, REPLICAS, workloadWarnings } from './common.ts';
 import { checkDnsLabel, checkPathSegment } from '../../../kube/names.ts';
 import { secretWarnings, validateConfigMap, validateSecret } from '../validation/configuration.ts';
 import { validateLimitRange, validateQuota } from '../validation/limits.ts';
@@ -13,6 +13,8 @@ import { validateTemplate } from '../validation/pod/spec.ts';
 import { validateNode, validateNodeStatus } from '../validation/scheduling.ts';
 import { validateEndpoints } from '../validation/service.ts';
 import { validateReplicationController } from '../validation/workloads.ts';
+import { conforms } from '../validation/checks.ts';
+import { checkFinalizerName } from '../validation/metadata.ts';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 
@@ -44,6 +46,8 @@ const namespace: Kind<k8s.Namespace> = {
   }),
   isHeld: ({ spec }) => Boolean(spec.finalizers?.length),
   validateName: checkDnsLabel,
+  validate: ({ spec }) =>
+    (spec.finalizers ?? []).flatMap((name) => conforms('spec.finalizers', name, checkFinalizerName)),
   validateStatus({ metadata, status }) {
     const [phase, state] = metadata.deletionTimestamp ? ['Terminating', 'not empty'] : ['Active', 'empty'];
     const detail = `may only be '${phase}' if \`deletionTimestamp\` is ${state}`;
@@ -68,6 +72,8 @@ const node: Kind<k8s.Node> = {
   // A kubelet registers its node with the status already filled in.
   initialStatus: ({ status }) => status,
   validate: validateNode,
+  warnings: ({ spec }) =>
+    spec.externalID ? ['spec.externalID: this field is deprecated, and is unused by Kubernetes'] : [],
   validateStatus: validateNodeStatus,
 };
 
@@ -100,6 +106,10 @@ const serviceAccount: Kind<k8s.ServiceAccount> = {
   plural: 'serviceaccounts',
   shortNames: ['sa'],
   namespaced: true,
+  warnings: deprecatedAnnotation(
+    'kubernetes.io/enforce-mountable-secrets',
+    'deprecated in v1.32+; prefer separate namespaces to isolate access to mounted secrets',
+  ),
 };
 
 const endpoints: Kind<k8s.Endpoints> = {
@@ -178,13 +188,17 @@ const replicationController: Kind<k8s.ReplicationController> = {
   warnings: workloadWarnings,
 };
 
-const event: Kind = {
+const event: Kind<k8s.Event> = {
   apiVersion: 'v1',
   kind: 'Event',
   plural: 'events',
   shortNames: ['ev'],
   namespaced: true,
   validateName: checkPathSegment,
+  validate({ metadata, involvedObject: { namespace: place } }) {
+    const isBeside = (place ?? 'default') === metadata.namespace;
+    return isBeside ? [] : [invalid('involvedObject.namespace', place ?? '', 'does not match event.namespace')];
+  },
 };
 
 export const coreKinds: readonly Kind[] = [

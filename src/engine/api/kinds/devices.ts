@@ -2,7 +2,12 @@
 import type { resource, ResourceClaim, ResourceClaimTemplate } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewSpec } from './common.ts';
-import { validateDeviceClaim, validateDeviceClaimTemplate, validateSlice } from '../validation/devices.ts';
+import {
+  validateDeviceClaim,
+  validateDeviceClaimTemplate,
+  validateDeviceClass,
+  validateSlice,
+} from '../validation/devices.ts';
 
 const RESOURCE = { apiVersion: 'resource.k8s.io/v1', namespaced: false };
 
@@ -34,7 +39,13 @@ const claimTemplate: Kind<ResourceClaimTemplate> = {
 };
 
 export const deviceKinds: readonly Kind[] = [
-  { ...RESOURCE, kind: 'DeviceClass', plural: 'deviceclasses', isNewGeneration: hasNewSpec },
+  {
+    ...RESOURCE,
+    kind: 'DeviceClass',
+    plural: 'deviceclasses',
+    validate: validateDeviceClass,
+    isNewGeneration: hasNewSpec,
+  },
   claim,
   claimTemplate,
   {

@@ -5,9 +5,22 @@ import { defaultClaimSpec, defaultVolumeSource } from '../defaults/volumes.ts';
 import type { Kind } from '../kind.ts';
 import { validateClaim } from '../validation/claims.ts';
 import { fractionalBytes } from '../validation/pod/warnings.ts';
-import { validateDriver, validateStorageClass, validateVolume, volumeWarnings } from '../validation/storage.ts';
+import {
+  storageClassWarnings,
+  validateAttributesClass,
+  validateDriver,
+  validateStorageClass,
+  validateVolume,
+  volumeWarnings,
+} from '../validation/storage.ts';
+import { deprecatedAnnotation } from './common.ts';
 
 const STORAGE = { apiVersion: 'storage.k8s.io/v1', namespaced: false };
+
+const classAnnotationWarning = deprecatedAnnotation(
+  'volume.beta.kubernetes.io/storage-class',
+  'deprecated since v1.8; use "storageClassName" attribute instead',
+);
 
 const persistentVolume: Kind<k8s.PersistentVolume> = {
   apiVersion: 'v1',
@@ -45,7 +58,10 @@ const persistentVolumeClaim: Kind<k8s.PersistentVolumeClaim> = {
   },
   initialStatus: () => ({ phase: 'Pending' }),
   validate: validateClaim,
-  warnings: ({ spec }) => fractionalBytes('spec.resources.requests[storage]', spec.resources?.requests?.storage),
+  warnings: (claim) => [
+    ...classAnnotationWarning(claim),
+    ...fractionalBytes('spec.resources.requests[storage]', claim.spec.resources?.requests?.storage),
+  ],
 };
 
 const storageClass: Kind<k8s.StorageClass> = {
@@ -58,6 +74,7 @@ const storageClass: Kind<k8s.StorageClass> = {
     draft.volumeBindingMode ??= 'Immediate';
   },
   validate: validateStorageClass,
+  warnings: storageClassWarnings,
 };
 
 const csiDriver: Kind<k8s.CSIDriver> = {
@@ -90,5 +107,11 @@ export const storageKinds: readonly Kind[] = [
     status: true,
     initialStatus: () => ({ attached: false }),
   },
-  { ...STORAGE, kind: 'VolumeAttributesClass', plural: 'volumeattributesclasses', shortNames: ['vac'] },
+  {
+    ...STORAGE,
+    kind: 'VolumeAttributesClass',
+    plural: 'volumeattributesclasses',
+    shortNames: ['vac'],
+    validate: validateAttributesClass,
+  },
 ];

@@ -50,9 +50,11 @@ function jsonFault(text: string): string | undefined {
     return undefined;
   } catch {
     const first = text.trim().charAt(0);
-    return !first || first === '{'
-      ? 'unexpected end of JSON input'
-      : `invalid character '${first}' looking for beginning of value`;
+    const second = text.trim().slice(1).trim().charAt(0);
+    if (first && first !== '{') return `invalid character '${first}' looking for beginning of value`;
+    return second && second !== '"'
+      ? `invalid character '${second}' looking for beginning of object key string`
+      : 'unexpected end of JSON input';
   }
 }
 

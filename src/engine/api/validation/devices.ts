@@ -2,7 +2,13 @@
 import { invalid, required } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
 import { checkDnsLabel, checkDnsSubdomain } from '../../../kube/names.ts';
-import type { resource, ResourceClaim, ResourceClaimTemplate, ResourceSlice } from '../../../kube/types.ts';
+import type {
+  DeviceClass,
+  resource,
+  ResourceClaim,
+  ResourceClaimTemplate,
+  ResourceSlice,
+} from '../../../kube/types.ts';
 import { distinct, driverName, eachOf, type Faults, itemName, itemsOf, keysSet, oneOf, present } from './checks.ts';
 import { goForm } from './go-form.ts';
 
@@ -44,6 +50,10 @@ export function validateDeviceClaimTemplate(
   old: ResourceClaimTemplate | undefined,
 ): Faults {
   return old ? keepsSpec(template, old) : validateRequests('spec.spec', template.spec.spec);
+}
+
+export function validateDeviceClass({ spec }: DeviceClass): Faults {
+  return eachOf('spec.selectors', spec.selectors, (at, { cel }) => (cel ? [] : [required(`${at}.cel`)]));
 }
 
 export function* validateSlice({ spec }: ResourceSlice): Faults {

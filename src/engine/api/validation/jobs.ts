@@ -1,6 +1,7 @@
 import { CronError, parseCron } from '../../../kube/cron.ts';
 import { invalid, required, unsupported } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
+import { checkDnsLabel } from '../../../kube/names.ts';
 import { allContainers } from '../../../kube/pod.ts';
 import { matchesSelector } from '../../../kube/selectors.ts';
 import { isZoneName } from '../../../kube/time-zones.ts';
@@ -168,7 +169,7 @@ export function* validateJob(job: Job, old: Job | undefined): Faults {
     'job-name': metadata.name,
     'batch.kubernetes.io/job-name': metadata.name,
   };
-  if (!old && !spec.manualSelector) {
+  if (!spec.manualSelector && (!old || spec.selector !== old.spec.selector)) {
     const labels = spec.template.metadata?.labels;
     for (const key of ['controller-uid', 'job-name', 'batch.kubernetes.io/job-name', UID_LABEL] as const) {
       if (labels?.[key] !== generated[key])
@@ -183,6 +184,14 @@ export function* validateJob(job: Job, old: Job | undefined): Faults {
   yield* validateSelector('spec.selector', spec.selector);
   if (isReadable(spec.selector)) yield* selectsTemplate('spec', spec);
   if (old) yield* validateJobChange(job, old);
+  const lastHostname = `${metadata.name}-${(spec.completions ?? 1) - 1}`;
+  if (!old && spec.completionMode === 'Indexed' && spec.completions && checkDnsLabel(lastHostname).length > 0) {
+    yield invalid(
+      'metadata.name',
+      metadata.name,
+      `will not able to create pod with invalid DNS label: ${lastHostname}`,
+    );
+  }
 }
 
 function* validateSchedule({ schedule, timeZone }: batch.ICronJobSpec): Faults {

@@ -6,7 +6,14 @@ import { compareQuantities, milliValue } from '../../../kube/quantity.ts';
 import type { core, LimitRange, ResourceQuota } from '../../../kube/types.ts';
 import { conforms, type Faults, itemsOf } from './checks.ts';
 import { goForm } from './go-form.ts';
-import { containerResourceName, isForQuota, quotaResourceName, resourceAmount, resourceName } from './resources.ts';
+import {
+  containerResourceName,
+  isExact,
+  isForQuota,
+  quotaResourceName,
+  resourceAmount,
+  resourceName,
+} from './resources.ts';
 
 const POD_SCOPES = ['Terminating', 'NotTerminating', 'BestEffort', 'NotBestEffort', 'CrossNamespacePodAffinity'];
 const SCOPES = [...POD_SCOPES, 'PriorityClass', 'VolumeAttributesClass'];
@@ -104,6 +111,14 @@ function* validateOrder(path: string, limit: core.ILimitRangeItem, name: string)
       `${path}.${blamed}[${name}]`,
       blamed === 'defaultRequest' && higher === blamed ? high : low,
       `${words[lower]} value ${low} is greater than ${words[higher]} value ${high}`,
+    );
+  }
+  const [fallback, request] = [own(limit.default, name), own(limit.defaultRequest, name)];
+  if (isExact(name) && fallback !== undefined && request !== undefined && compareQuantities(fallback, request) !== 0) {
+    yield invalid(
+      `${path}.defaultRequest[${name}]`,
+      request,
+      `default value ${fallback} must equal to defaultRequest value ${request} in ${name}`,
     );
   }
   const [ratio, min, max] = [limit.maxLimitRequestRatio, limit.min, limit.max].map((list) => own(list, name));

@@ -61,6 +61,11 @@ function* validateOwners(owners: readonly OwnerReference[]): Faults {
   yield invalid(path, owners, detail);
 }
 
+export function checkFinalizerName(name: string): string[] {
+  const isKnown = name.includes('/') || STANDARD_FINALIZERS.includes(name);
+  return isKnown ? [] : ['name is neither a standard finalizer name nor is it fully qualified'];
+}
+
 function* validateFinalizers(kind: Kind, finalizers: readonly string[], old: KubeObject | undefined): Faults {
   const path = 'metadata.finalizers';
   const added = finalizers.filter((name) => !old?.metadata.finalizers?.includes(name));
@@ -76,10 +81,7 @@ function* validateFinalizers(kind: Kind, finalizers: readonly string[], old: Kub
     yield invalid(path, finalizers, 'finalizer orphan and foregroundDeletion cannot be both set');
   }
   if (kind.custom || kind.defines) return;
-  for (const [at, name] of itemsOf(path, finalizers)) {
-    if (name.includes('/') || STANDARD_FINALIZERS.includes(name)) continue;
-    yield invalid(at, name, 'name is neither a standard finalizer name nor is it fully qualified');
-  }
+  yield* eachOf(path, finalizers, (at, name) => conforms(at, name, checkFinalizerName));
 }
 
 /** The faults of an object's `metadata`. `old` is set on an update, which answers only for what it changes. */

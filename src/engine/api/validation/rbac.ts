@@ -7,7 +7,14 @@ import { goForm } from './go-form.ts';
 
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
-export function* validateRole({ kind, rules }: Role | ClusterRole): Faults {
+export function* validateRole(role: Role | ClusterRole): Faults {
+  const { kind, rules } = role;
+  if ('aggregationRule' in role && role.aggregationRule && !role.aggregationRule.clusterRoleSelectors) {
+    yield required(
+      'aggregationRule.clusterRoleSelectors',
+      'at least one clusterRoleSelector required if aggregationRule is non-nil',
+    );
+  }
   for (const [at, { verbs, apiGroups, resources, resourceNames, nonResourceURLs: urls }] of itemsOf('rules', rules)) {
     if (verbs.length === 0) yield required(`${at}.verbs`, 'verbs must contain at least one value');
     if (!urls) {

@@ -14,6 +14,8 @@ const REQUESTED = /^(?:(?:requests|limits)\.(?:cpu|memory|ephemeral-storage)|req
 const isNative = (name: string): boolean => !name.includes('/') || name.includes('kubernetes.io/');
 const isExtended = (name: string): boolean => !isNative(name) && !name.startsWith('requests.');
 const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
+/** It cannot be overcommitted, so a request for it must equal its limit. */
+export const isExact = (name: string): boolean => !isNative(name) || isHugePages(name);
 export const isForQuota = (name: string): boolean => COMPUTE.test(name) || COUNTED.test(name) || REQUESTED.test(name);
 
 export function resourceName(path: string, name: string): FieldError[] {
@@ -62,14 +64,13 @@ export function* validateResources(
     yield* checkName(`${path}.requests[${name}]`, name);
     yield* resourceAmount(`${path}.requests[${name}]`, name, request);
     yield* wholePages(`${path}.requests[${name}]`, name, request);
-    const isExact = !isNative(name) || isHugePages(name);
     if (limit === undefined) {
-      if (isExact) yield required(`${path}.limits`, 'Limit must be set for non overcommitable resources');
-    } else if (isExact ? compareQuantities(request, limit) !== 0 : compareQuantities(request, limit) > 0) {
+      if (isExact(name)) yield required(`${path}.limits`, 'Limit must be set for non overcommitable resources');
+    } else if (isExact(name) ? compareQuantities(request, limit) !== 0 : compareQuantities(request, limit) > 0) {
       yield invalid(
         `${path}.requests`,
         request,
-        `must be ${isExact ? '' : 'less than or '}equal to ${name} limit of ${limit}`,
+        `must be ${isExact(name) ? '' : 'less than or '}equal to ${name} limit of ${limit}`,
       );
     }
   }

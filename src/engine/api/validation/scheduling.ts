@@ -1,5 +1,5 @@
 // Node, PriorityClass, RuntimeClass and PodDisruptionBudget.
-import { duplicate, forbidden, invalid, required } from '../../../kube/field-errors.ts';
+import { duplicate, forbidden, invalid } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
 import { checkCidr, checkDnsLabel, checkLabelValue, checkQualifiedName } from '../../../kube/names.ts';
 import type { core, Node, PodDisruptionBudget, PriorityClass, RuntimeClass } from '../../../kube/types.ts';

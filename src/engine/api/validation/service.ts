@@ -53,8 +53,12 @@ export function* validateAddresses(
     ...distinct(at, family, families),
   ]);
   yield* oneOf('spec.ipFamilyPolicy', ipFamilyPolicy, ['PreferDualStack', 'RequireDualStack', 'SingleStack']);
-  if (clusterIP !== 'None')
-    yield* eachOf('spec.clusterIPs', clusterIPs, (at, address) => conforms(at, address, checkIp));
+  for (const [i, address] of clusterIP === 'None' ? [] : (clusterIPs ?? []).entries()) {
+    const [at, family, wanted] = [`spec.clusterIPs[${i}]`, ipFamilyOf(address), ipFamilies?.at(i)];
+    yield* conforms(at, address, checkIp);
+    if (family && wanted?.startsWith('IP') && family !== wanted)
+      yield invalid(at, address, `expected an ${wanted} value as indicated by \`ipFamilies[${i}]\``);
+  }
 }
 
 function* validateType(spec: Spec): Faults {

@@ -1,15 +1,16 @@
 // PersistentVolume, StorageClass and CSIDriver.
 import { forbidden, invalid, required, unsupported } from '../../../kube/field-errors.ts';
-import { equal } from '../../../kube/json.ts';
+import { equal, own } from '../../../kube/json.ts';
 import { checkDnsSubdomain, checkQualifiedName } from '../../../kube/names.ts';
 import { compareQuantities } from '../../../kube/quantity.ts';
-import type { core, CSIDriver, PersistentVolume, StorageClass } from '../../../kube/types.ts';
+import type { core, CSIDriver, KubeObject, PersistentVolume, StorageClass } from '../../../kube/types.ts';
 import {
   conforms,
   driverName,
   eachOf,
   type Faults,
   immutable,
+  itemsOf,
   keysSet,
   noBacksteps,
   oneOf,
@@ -21,7 +22,7 @@ import { goDifference } from './difference.ts';
 import { goForm, mapForm } from './go-form.ts';
 import { validateNodeSelector } from './pod/placement.ts';
 import { validateHostPath, validateNfs } from './pod/volumes.ts';
-import { nodeTermWarnings } from './pod/warnings.ts';
+import { DEPRECATED_LABELS, nodeTermWarnings } from './pod/warnings.ts';
 
 /** In the order that upstream looks at them. */
 const SOURCES = [
@@ -122,6 +123,22 @@ export function* validateStorageClass(storageClass: StorageClass, old: StorageCl
     if (!equal(storageClass[key], old[key])) yield forbidden(key, `updates to ${key} are forbidden.`);
   }
   yield* immutable('volumeBindingMode', volumeBindingMode, old.volumeBindingMode);
+}
+
+export function* storageClassWarnings({ allowedTopologies }: StorageClass): Iterable<string> {
+  for (const [term, { matchLabelExpressions }] of itemsOf('allowedTopologies', allowedTopologies)) {
+    for (const [at, { key }] of itemsOf(`${term}.matchLabelExpressions`, matchLabelExpressions)) {
+      if (own(DEPRECATED_LABELS, key)) yield `${at}.key: ${DEPRECATED_LABELS[key]}`;
+    }
+  }
+}
+
+export function* validateAttributesClass({
+  driverName: driver,
+  parameters,
+}: KubeObject & { driverName?: string; parameters?: object }): Faults {
+  yield* present('driverName', driver);
+  if (!parameters) yield required('parameters', 'must contain at least one key/value pair');
 }
 
 export function* validateDriver({ spec }: CSIDriver, old: CSIDriver | undefined): Faults {

@@ -101,7 +101,7 @@ export function* validateDeployment({ spec }: k8s.Deployment, old: k8s.Deploymen
 export function* validateReplicaSet({ spec }: k8s.ReplicaSet, old: k8s.ReplicaSet | undefined): Faults {
   yield* notNegative('spec.replicas', spec.replicas);
   yield* notNegative('spec.minReadySeconds', spec.minReadySeconds);
-  if (spec.template !== old?.spec.template) yield* validateReplicated(spec);
+  if (spec.template !== old?.spec.template || spec.selector !== old.spec.selector) yield* validateReplicated(spec);
   yield* keepsSelector(spec, old);
 }
 

@@ -1,7 +1,7 @@
 // The security contexts of a pod and of its containers.
 import { duplicate, forbidden, invalid, required } from '../../../../kube/field-errors.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';
-import { eachOf, type Faults, inRange, itemsOf, oneOf, relativePath } from '../checks.ts';
+import { eachOf, type Faults, inRange, itemsOf, keysSet, oneOf, relativePath } from '../checks.ts';
 import { goForm } from '../go-form.ts';
 
 const PROFILE_TYPES = ['Localhost', 'RuntimeDefault', 'Unconfined'];
@@ -76,4 +76,47 @@ export function* validateHostUsers(path: string, spec: PodSpec): Faults {
   ] as const) {
     if (spec[key]) yield forbidden(`${path}.${field}`, 'when `hostUsers` is false');
   }
+}
+
+const LINUX_ONLY_IN_POD = [
+  'fsGroup',
+  'fsGroupChangePolicy',
+  'sysctls',
+  'runAsUser',
+  'runAsGroup',
+  'supplementalGroups',
+] as const;
+const LINUX_ONLY_IN_CONTAINER = [
+  'capabilities',
+  'readOnlyRootFilesystem',
+  'privileged',
+  'allowPrivilegeEscalation',
+  'procMount',
+  'runAsUser',
+  'runAsGroup',
+] as const;
+const LINUX_PROFILES = ['appArmorProfile', 'seLinuxOptions', 'seccompProfile'] as const;
+
+/** A pod that names its operating system may not set the other one's options. */
+export function validateSystemOptions(path: string, spec: PodSpec): Faults {
+  const { securityContext: own = {} } = spec;
+  const contexts = [
+    ...itemsOf(`${path}.initContainers`, spec.initContainers),
+    ...itemsOf(`${path}.containers`, spec.containers),
+  ].map(([at, { securityContext = {} }]) => [`${at}.securityContext`, securityContext] as const);
+  if (spec.os?.name === 'linux') {
+    const places = [[`${path}.securityContext`, own] as const, ...contexts].filter(
+      ([, { windowsOptions }]) => windowsOptions,
+    );
+    return places.map(([at]) => forbidden(`${at}.windowsOptions`, 'windows options cannot be set for a linux pod'));
+  }
+  if (spec.os?.name !== 'windows') return [];
+  const fields = [
+    ...keysSet(spec, ['hostUsers', 'hostPID', 'hostIPC', 'shareProcessNamespace']).map((key) => `${path}.${key}`),
+    ...keysSet(own, [...LINUX_PROFILES, ...LINUX_ONLY_IN_POD]).map((key) => `${path}.securityContext.${key}`),
+    ...contexts.flatMap(([at, context]) =>
+      keysSet(context, [...LINUX_PROFILES, ...LINUX_ONLY_IN_CONTAINER]).map((key) => `${at}.${key}`),
+    ),
+  ];
+  return fields.map((field) => forbidden(field, 'cannot be set for a windows pod'));
 }

@@ -27,7 +27,7 @@ import { validateAnnotations, validateLabels } from '../metadata.ts';
 import { resourceName, validateResources } from '../resources.ts';
 import { validateContainers } from './containers.ts';
 import { validateAffinity, validateSpread, validateToleration } from './placement.ts';
-import { validateHostUsers, validatePodSecurity } from './security.ts';
+import { validateHostUsers, validatePodSecurity, validateSystemOptions } from './security.ts';
 import { validateVolumes } from './volumes.ts';
 
 const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
@@ -140,6 +140,7 @@ export function* validatePodSpec(path: string, spec: PodSpec, isTemplate: boolea
   yield* conforms(at('runtimeClassName'), spec.runtimeClassName, checkDnsSubdomain);
   yield* oneOf(at('preemptionPolicy'), spec.preemptionPolicy, ['PreemptLowerPriority', 'Never']);
   if (spec.os) yield* requiredOneOf(spec.os.name ? at('os') : `${at('os')}.name`, spec.os.name, ['linux', 'windows']);
+  yield* validateSystemOptions(path, spec);
 }
 
 export function* validatePodAnnotations(

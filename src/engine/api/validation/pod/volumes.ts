@@ -127,6 +127,13 @@ function* validateSource(path: string, volume: core.IVolume): Faults {
   yield* eachOf(`${path}.items`, (secret ?? configMap)?.items, keyToPath);
   yield* downwardFiles(path, downwardAPI?.items);
   yield* eachOf(`${path}.sources`, projected?.sources, projection);
+  const files = new Set<string>();
+  for (const source of (projected?.sources ?? []).flatMap(({ secret, configMap }) => secret ?? configMap ?? [])) {
+    for (const { path: file } of source.items ?? []) {
+      if (files.has(file)) yield invalid(path, source.name, 'conflicting duplicate paths');
+      files.add(file);
+    }
+  }
   if (volume.awsElasticBlockStore) yield* present(`${path}.volumeID`, volume.awsElasticBlockStore.volumeID);
   if (volume.gcePersistentDisk)
     yield* present(path.replace(/gceP(\w+)$/, 'p$1.pdName'), volume.gcePersistentDisk.pdName);

@@ -1,5 +1,6 @@
 // What the server warns of in a pod or a template, while accepting it.
 import { own } from '../../../../kube/json.ts';
+import { checkLabelValue } from '../../../../kube/names.ts';
 import { milliValue } from '../../../../kube/quantity.ts';
 import type { Container, core, PodSpec } from '../../../../kube/types.ts';
 import { itemsOf } from '../checks.ts';
@@ -8,7 +9,7 @@ const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const NULL_SELECTOR = 'a null labelSelector results in matching no pod';
 
-const DEPRECATED_LABELS: Record<string, string> = {
+export const DEPRECATED_LABELS: Record<string, string> = {
   'beta.kubernetes.io/arch': 'deprecated since v1.14; use "kubernetes.io/arch" instead',
   'beta.kubernetes.io/os': 'deprecated since v1.14; use "kubernetes.io/os" instead',
   'failure-domain.beta.kubernetes.io/region': 'deprecated since v1.17; use "topology.kubernetes.io/region" instead',
@@ -42,9 +43,12 @@ function deprecatedKey(path: string, key: string): string[] {
 }
 
 export function nodeTermWarnings(path: string, term: core.INodeSelectorTerm): string[] {
-  return itemsOf(`${path}.matchExpressions`, term.matchExpressions).flatMap(([at, { key }]) =>
-    deprecatedKey(`${at}.key`, key),
-  );
+  return itemsOf(`${path}.matchExpressions`, term.matchExpressions).flatMap(([at, { key, values }]) => [
+    ...deprecatedKey(`${at}.key`, key),
+    ...itemsOf(`${at}.values`, values).flatMap(([place, value]) =>
+      checkLabelValue(value).map((fault) => `${place}: ${value} is invalid, ${fault}`),
+    ),
+  ]);
 }
 
 export function fractionalBytes(path: string, amount: string | number | undefined): string[] {
@@ -109,12 +113,18 @@ function* containerWarnings(path: string, { resources, env }: Container): Iterab
 function* portWarnings(containers: [string, Container][]): Iterable<string> {
   const ports = containers.flatMap(([at, container]) => itemsOf(`${at}.ports`, container.ports));
   for (const [i, [at, port]] of ports.entries()) {
+    const { name = '', hostIP, hostPort, containerPort, protocol } = port;
+    if (hostIP && !hostPort) {
+      yield `${at}: hostIP set without hostPort: {Name:${name} HostPort:0 ContainerPort:${containerPort} Protocol:${protocol} HostIP:${hostIP}}`;
+    }
     const earlier = ports.slice(0, i);
     for (const [otherAt, other] of earlier) {
       if (other.containerPort !== port.containerPort || other.protocol !== port.protocol) continue;
       if (other.hostIP === port.hostIP && other.hostPort === port.hostPort)
         yield `${at}: duplicate port definition with ${otherAt}`;
       else if (!other.hostPort !== !port.hostPort) yield `${at}: overlapping port definition with ${otherAt}`;
+      else if (other.hostPort === hostPort && !(other.hostIP && hostIP))
+        yield `${at}: dangerously ambiguous port definition with ${otherAt}`;
     }
     const namesake = port.name && earlier.find(([, other]) => other.name === port.name)?.[0];
     if (namesake)
