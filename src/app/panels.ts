@@ -22,6 +22,7 @@ export interface InspectorPanel {
 /** The middle of the screen, one at a time. */
 export const views: readonly (Panel & { label: string })[] = [
   { id: 'map', label: 'Map', Component: MapView },
+  { id: 'flow', label: 'Flow', Component: lazy(() => import('./flow/FlowView.tsx')) },
   { id: 'yaml', label: 'YAML', Component: lazy(() => import('./editor/YamlView.tsx')) },
 ];
 

@@ -28,6 +28,8 @@ export interface AppState {
   /** The name of what is open. */
   title: string;
   view: string;
+  /** Which picture the Flow view shows. */
+  flowMode: string;
   /** What the inspector shows, and every view marks. */
   selection: Ref | undefined;
   /** The workload whose spread the map shows: the last one that was selected, itself or by a pod. */
@@ -62,6 +64,7 @@ export function initialState(): AppState {
     crash: undefined,
     title: '',
     view: 'map',
+    flowMode: 'resources',
     selection: undefined,
     focus: undefined,
     groupBy: ZONE_LABEL,
