@@ -32,7 +32,8 @@ function podOfShape(name: string, { app, target, rule, key, cpu, priority }: Sha
   if (rule === 'apart') builder.podAntiAffinity(key, selector, PodAffinityKind.PodAntiAffinityWithRequiredReq);
   if (rule === 'shy') builder.podAntiAffinity(key, selector, PodAffinityKind.PodAntiAffinityWithPreferredReq);
   if (rule === 'together') builder.podAffinity(key, selector, PodAffinityKind.PodAffinityWithRequiredReq);
-  if (rule === 'port') builder.hostPort(80);
+  if (rule === 'port')
+    builder.containers([{ ...builder.obj().spec.containers[0], ports: [{ containerPort: 80, hostPort: 80 }] }]);
   return builder.obj();
 }
 

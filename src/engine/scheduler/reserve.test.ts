@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { type Cluster, createCluster, makePersistentVolume, makePersistentVolumeClaim } from '../../index.ts';
+import { type Cluster, createCluster, makePersistentVolume, makePersistentVolumeClaim, whyPod } from '../../index.ts';
 import { HOSTNAME_LABEL } from '../../kube/well-known.ts';
 import { built, messageFor, node, nodeOf, pod, podOf, remove } from './testing.ts';
 
@@ -161,6 +161,18 @@ describe('devices', () => {
     remove(cluster, 'Pod', 'default/p');
     await cluster.settle();
     expect(nodeOf(cluster, 'q')).toBe('b1');
+  });
+
+  test.each([
+    { expression: 'device.attributes["gpu.example.com"].numa == 1', sentence: 'the node has 2 free of 2 that match' },
+    { expression: 'has(device.attributes["other.example.com"].numa)', sentence: 'the node has none that match' },
+  ])('why counts the devices for which $expression', async ({ expression, sentence }) => {
+    const picky = resource('DeviceClass', 'gpu', { selectors: [{ cel: { expression } }] });
+    const cluster = await settled([...supply, picky, claim('three', 3), user('p', 'three')]);
+
+    expect(whyPod(cluster, podOf(cluster, 'p')).nodes[1].sentence).toBe(
+      `Request gpu of claim three needs 3 devices of class gpu, and ${sentence}.`,
+    );
   });
 
   test('a pod is not tried before its claim exists', async () => {

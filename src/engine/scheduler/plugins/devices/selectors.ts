@@ -1,26 +1,36 @@
 // Device selectors: CEL expressions over a device's driver, attributes and capacity.
+import type { Cel } from '../../../../kube/cel/types.ts';
 import { memoize } from '../../../../kube/json.ts';
 import type { resource } from '../../../../kube/types.ts';
 import type { Tools } from '../../../api/api.ts';
 import { messageOf } from '../../../api/errors.ts';
 import type { Device } from './inventory.ts';
 
-function byDomain<T>(driver: string, entries: Record<string, T> = {}, valueOf: (entry: T) => unknown): object {
+/** A domain that a device says nothing about reads as empty, so that `has()` can ask about it. */
+function byDomain<T>(
+  cel: Cel,
+  driver: string,
+  entries: Record<string, T> | undefined,
+  valueOf: (entry: T) => unknown,
+): unknown {
   const domains = new Map<string, [string, unknown][]>();
-  for (const [name, entry] of Object.entries(entries)) {
+  for (const [name, entry] of Object.entries(entries ?? {})) {
     const [domain, id] = name.includes('/') ? name.split('/') : [driver, name];
     domains.set(domain, [...(domains.get(domain) ?? []), [id, valueOf(entry)]]);
   }
-  return Object.fromEntries(Array.from(domains, ([domain, values]) => [domain, Object.fromEntries(values)]));
+  return cel.withDefault(
+    Object.fromEntries(Array.from(domains, ([domain, values]) => [domain, Object.fromEntries(values)])),
+    {},
+  );
 }
 
-const variablesFor = memoize(({ driver, spec }: Device) => ({
-  device: {
-    driver,
-    attributes: byDomain(driver, spec.attributes, ({ bool, int, string, version }) => bool ?? int ?? string ?? version),
-    capacity: byDomain(driver, spec.capacity, ({ value }) => value),
-  },
-}));
+function variablesFor({ driver, spec }: Device, cel: Cel): Record<string, unknown> {
+  const attributes = byDomain(cel, driver, spec.attributes, ({ bool, int, string, version }) =>
+    version === undefined ? (bool ?? int ?? string) : cel.semver(version),
+  );
+  const capacity = byDomain(cel, driver, spec.capacity, ({ value }) => cel.quantity(String(value)));
+  return { device: { driver, attributes, capacity } };
+}
 
 /** Whether a device passes all the selectors. `place` names their owner in an error. */
 export function deviceTest(
@@ -32,7 +42,7 @@ export function deviceTest(
   return memoize((device: Device) =>
     programs.every((program, i) => {
       try {
-        const result = program.evaluate(variablesFor(device));
+        const result = program.evaluate(variablesFor(device, tools.cel()));
         if (typeof result === 'boolean') return result;
         throw new Error(`CEL result of type ${typeof result} could not be converted to bool`);
       } catch (error) {
