@@ -102,7 +102,7 @@ export class Server {
     }
   }
 
-  private warn(warning: string): void {
+  warn(warning: string): void {
     if (!this.warnings.has(warning)) this.onWarning(warning);
     this.warnings.add(warning);
   }

@@ -78,5 +78,5 @@ export function create(caller: Caller, input: Manifest, options: WriteOptions = 
   const existing = backend.store.get(kind.id, keyOf(object));
   if (existing) throw request.refuse(alreadyExists(kind, request.name, Boolean(existing.metadata.deletionTimestamp)));
   request.validate();
-  return request.commit(undefined, object);
+  return request.commit(undefined, kind.toStored?.(object) ?? object);
 }

@@ -62,6 +62,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
   decode?(input: object, unknownFields: string[]): T;
   /** A stored object as one of the other versions shows it. By default only `apiVersion` differs. */
   encode?(object: T, apiVersion: string): KubeObject;
+  /** A valid object as the store keeps it, where its versions differ in their fields. */
+  toStored?(object: T): T;
   /** How server-side apply merges a custom kind. Without it, maps merge by key and lists are replaced whole. */
   mergeSchema?(apiVersion: string): Schema;
   /** Fills in defaults, in place. Also runs on `load`. */

@@ -96,6 +96,7 @@ export function update(caller: Caller, input: Manifest, options: UpdateOptions =
   }
   request.validate();
 
+  object = kind.toStored?.(object) ?? object;
   if (equal(object, old)) return old;
   return isReleased(kind, object) ? (request.commit(old, undefined) ?? object) : request.commit(old, object);
 }

@@ -135,6 +135,10 @@ function* run(call: Call): Task<void> {
     .map((target) =>
       isTable ? target : { ...target, object: inVersion(target.kind, target.object, target.apiVersion) },
     );
+  for (const { kind, apiVersion = '' } of targets) {
+    const deprecation = kind.deprecatedVersions?.[apiVersion];
+    if (deprecation) call.server.warn(deprecation);
+  }
   if (flags.text('sort-by')) targets = sorted(targets, flags.text('sort-by'));
   const objects = targets.map(({ object }) => object);
   const show: Show = printer

@@ -53,7 +53,10 @@ function* runRules(value: unknown, old: unknown, schema: OpenApiSchema, path: st
     const isTransition = /\boldSelf\b/.test(rule.rule);
     if (isTransition ? old === undefined && !rule.optionalOldSelf : equal(value, old)) continue;
     const view = (part: unknown) => (rule.rule.includes('__') ? withEscapedNames(part, schema) : part);
-    const variables = { self: view(value), oldSelf: view(old) ?? null };
+    const variables = {
+      self: view(value),
+      oldSelf: rule.optionalOldSelf ? cel.optional(view(old)) : (view(old) ?? null),
+    };
     try {
       if (programsOf(cel)(rule).evaluate(variables) === true) continue;
       yield failure(rule, path, type, messageFor(rule, variables, cel));

@@ -54,6 +54,10 @@ const kindFrom = memoize((spec: CustomResourceDefinition['spec']): Kind | undefi
       deprecated.map((version) => [apiVersionOf(version), deprecationOf(version)]),
     ),
     schema: openApiOf(preferred),
+    storageVersion: served
+      .filter(({ storage }) => storage)
+      .map(apiVersionOf)
+      .at(0),
     ...(others.length > 0 && {
       otherSchemas: Object.fromEntries(others.map((version) => [apiVersionOf(version), openApiOf(version)])),
     }),

@@ -1,4 +1,5 @@
 // Webhook configurations, and admission policies with their bindings.
+import type { CompileOptions } from '../../../kube/cel/types.ts';
 import { invalid, required } from '../../../kube/field-errors.ts';
 import { checkDnsSubdomain, checkPathSegment, checkQualifiedName } from '../../../kube/names.ts';
 import type { admission, ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding } from '../../../kube/types.ts';
@@ -26,21 +27,42 @@ function* validateRule(path: string, rule: admission.IRuleWithOperations): Fault
   yield* oneOf(`${path}.scope`, rule.scope, ['*', 'Cluster', 'Namespaced']);
 }
 
-function validateExpression(path: string, expression: string, tools: Tools): Faults {
+/** What an expression may read, and the type that it must answer. */
+interface Setting {
+  tools: Tools;
+  variables?: CompileOptions['variables'];
+  type?: string;
+}
+
+const REQUEST_VARIABLES = {
+  object: 'dyn',
+  oldObject: 'dyn',
+  request: 'typed',
+  namespaceObject: 'typed',
+  authorizer: 'typed',
+} as const;
+
+function validateExpression(path: string, expression: string, { tools, variables, type: wanted }: Setting): Faults {
   if (!expression.trim()) return [required(path, 'expression is not specified')];
   const cel = tools.cel();
   try {
-    cel.compile(expression);
-    return [];
+    const { type } = cel.compile(expression, { variables: { ...REQUEST_VARIABLES, ...variables } });
+    return type && wanted && type !== wanted
+      ? [invalid(path, expression, `must evaluate to ${wanted} but got ${type}`)]
+      : [];
   } catch (error) {
     return [invalid(path, expression, `compilation failed: ${messageOf(error)}`)];
   }
 }
 
-function validateConditions(path: string, conditions: admission.IMatchCondition[] | undefined, tools: Tools): Faults {
+function validateConditions(
+  path: string,
+  conditions: admission.IMatchCondition[] | undefined,
+  setting: Setting,
+): Faults {
   const names = new Set<string>();
   return eachOf(path, conditions, (at, { name, expression }) => [
-    ...validateExpression(`${at}.expression`, expression, tools),
+    ...validateExpression(`${at}.expression`, expression, { ...setting, type: 'bool' }),
     ...present(`${at}.name`, name, checkQualifiedName),
     ...(name ? distinct(`${at}.name`, name, names) : []),
   ]);
@@ -90,7 +112,7 @@ export function* validateWebhooks(
     yield* validateSelector(`${at}.objectSelector`, webhook.objectSelector);
     yield* oneOf(`${at}.reinvocationPolicy`, webhook.reinvocationPolicy, ['IfNeeded', 'Never']);
     yield* validateClient(`${at}.clientConfig`, webhook.clientConfig);
-    yield* validateConditions(`${at}.matchConditions`, webhook.matchConditions, tools);
+    yield* validateConditions(`${at}.matchConditions`, webhook.matchConditions, { tools });
     if (versions.length === 0) yield required(`${at}.admissionReviewVersions`, 'must specify one of v1, v1beta1');
     else if (!versions.includes('v1') && !versions.includes('v1beta1')) {
       yield invalid(`${at}.admissionReviewVersions`, versions, 'must include at least one of v1, v1beta1');
@@ -120,18 +142,23 @@ export function* validatePolicy({ spec }: ValidatingAdmissionPolicy, _old: unkno
     yield* validateMatching('spec.matchConstraints', matchConstraints);
     if (!matchConstraints.resourceRules) yield required('spec.matchConstraints.resourceRules');
   }
-  yield* validateConditions('spec.matchConditions', spec.matchConditions, tools);
+  const variables = {
+    ...(paramKind && { params: 'dyn' as const }),
+    ...(spec.variables && { variables: 'typed' as const }),
+  };
+  yield* validateConditions('spec.matchConditions', spec.matchConditions, { tools, variables });
   for (const [at, { name, expression }] of itemsOf('spec.variables', spec.variables)) {
     if (!name) yield required(`${at}.name`, 'name is not specified');
     else if (!/^[_a-zA-Z]\w*$/.test(name)) yield invalid(`${at}.name`, name, 'must be a valid CEL identifier');
-    yield* validateExpression(`${at}.expression`, expression, tools);
+    yield* validateExpression(`${at}.expression`, expression, { tools, variables });
   }
   for (const key of (validations ?? auditAnnotations) ? [] : ['validations', 'auditAnnotations']) {
     yield required(`spec.${key}`, 'validations or auditAnnotations must contain at least one item');
   }
   for (const [at, { expression, messageExpression, message, reason }] of itemsOf('spec.validations', validations)) {
-    yield* validateExpression(`${at}.expression`, expression, tools);
-    if (messageExpression) yield* validateExpression(`${at}.messageExpression`, messageExpression, tools);
+    yield* validateExpression(`${at}.expression`, expression, { tools, variables, type: 'bool' });
+    if (messageExpression)
+      yield* validateExpression(`${at}.messageExpression`, messageExpression, { tools, variables, type: 'string' });
     if (message?.trim().includes('\n')) yield invalid(`${at}.message`, message, 'message must not contain line breaks');
     yield* oneOf(`${at}.reason`, reason, ['Forbidden', 'Invalid', 'RequestEntityTooLarge']);
   }

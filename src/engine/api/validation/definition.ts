@@ -102,7 +102,7 @@ function* checkRuleSyntax(path: string, schema: OpenApiSchema, tools: Tools): Fa
     }
     const cel = tools.cel();
     try {
-      cel.compile(rule);
+      cel.compile(rule, { variables: { self: 'typed', oldSelf: 'typed' } });
     } catch (error) {
       yield invalid(`${at}.rule`, rule, `compilation failed: ${messageOf(error)}`);
     }
