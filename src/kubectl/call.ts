@@ -39,7 +39,6 @@ function userOf(flags: Flags): User {
 }
 
 export interface Invocation extends Arguments {
-  argv: readonly string[];
   /** Such as `kubectl create deployment`. */
   path: string;
   manager: string;
@@ -49,7 +48,6 @@ export interface Invocation extends Arguments {
 
 /** One run of a command: what it was given, whom it talks to, and what has gone wrong so far. */
 export class Call {
-  readonly argv: readonly string[];
   readonly path: string;
   readonly args: string[];
   readonly rest: string[];
@@ -67,10 +65,9 @@ export class Call {
   /** Runs the template of `-o go-template`. */
   goTemplate: ((value: unknown) => string) | undefined;
 
-  constructor({ argv, path, args, rest, flags, manager, validates }: Invocation, engine: Engine, io: Io) {
+  constructor({ path, args, rest, flags, manager, validates }: Invocation, engine: Engine, io: Io) {
     const context = flags.text('context') || CONTEXT_NAME;
     if (context !== CONTEXT_NAME) throw new KubectlError(`context "${context}" does not exist`);
-    this.argv = argv;
     this.path = path;
     this.args = args;
     this.rest = rest;

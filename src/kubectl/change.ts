@@ -13,8 +13,12 @@ export const CHANGE_CAUSE = 'kubernetes.io/change-cause';
 
 /** Notes the command line in an object, as `--record` asks. */
 export function recordCause(call: Call, draft: KubeObject): void {
-  if (call.flags.bool('record'))
-    setKey((draft.metadata.annotations ??= {}), CHANGE_CAUSE, ['kubectl', ...call.argv].join(' '));
+  if (!call.flags.bool('record')) return;
+  setKey(
+    (draft.metadata.annotations ??= {}),
+    CHANGE_CAUSE,
+    [call.path, ...call.args, ...call.flags.spelledOut()].join(' '),
+  );
 }
 
 export function patchBetween({ kind, object }: Target, wanted: KubeObject): Patch {

@@ -41,7 +41,9 @@ export function findResource(kinds: Kinds, typed: string): Resource | undefined 
   for (const kind of named) {
     const group = groupOf(kind.apiVersion);
     const exact = versionsOf(kind).find((apiVersion) => suffix === `${versionOf(apiVersion)}.${group}`);
-    if (exact || group.startsWith(suffix)) return { kind, apiVersion: exact ?? kind.apiVersion };
+    // A short name always means the preferred version.
+    const apiVersion = exact && !kind.shortNames?.includes(name) ? exact : kind.apiVersion;
+    if (exact || group.startsWith(suffix)) return { kind, apiVersion };
   }
   return undefined;
 }

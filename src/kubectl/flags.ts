@@ -60,6 +60,11 @@ export class Flags {
     return this.has(name) ? Number(this.text(name)) : undefined;
   }
 
+  /** Each as `--name=value`, in order of name. */
+  spelledOut(): string[] {
+    return [...this.values.keys()].sort().flatMap((name) => this.list(name).map((value) => `--${name}=${value}`));
+  }
+
   /** In milliseconds. */
   duration(name: string): number | undefined {
     return parseDuration(this.text(name));

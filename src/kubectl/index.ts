@@ -48,7 +48,7 @@ function* execute(argv: readonly string[], engine: Engine, io: Io, errors: unkno
   for (const [name, value] of Object.entries(command.implies ?? {})) parsed.flags.add(name, [value]);
   const manager = command.manager ?? `kubectl-${names[1]}`;
   const call = new Call(
-    { ...parsed, argv, path: names.join(' '), manager, validates: 'validate' in found.flags },
+    { ...parsed, path: names.join(' '), manager, validates: 'validate' in found.flags },
     engine,
     io,
   );

@@ -125,6 +125,15 @@ test.each(['get pods -w', 'events -w', 'wait pod/web --for=delete', 'delete pod 
   },
 );
 
+test('events -w prints each new event once', async () => {
+  const { cluster, run, start } = await running();
+  let text = '';
+  start('events -w', { out: (more) => (text += more) });
+  await run('run web --image=nginx');
+  await cluster.advance(10_000);
+  expect(text.match(/LAST SEEN|Scheduled/g)).toEqual(['LAST SEEN', 'Scheduled']);
+});
+
 test('rollout status follows a rollout to its end', async () => {
   const { run } = await running('create deployment web --image=nginx --replicas=2');
   await run('set image deployment/web nginx=nginx:2');
@@ -137,11 +146,22 @@ test.each([
   ['describe pod web', /State: +Running\n[^]*Events:\n[^]*Normal +Scheduled +\d+s +default-scheduler/],
   ['describe nodes', /Non-terminated Pods: +\(1 in total\)[^]*\n {2}cpu +1 \(25%\) +0 \(0%\)/],
   ['describe runtimeclass,endpoints,lease,csidriver -A', /^Name:/],
+  ['describe netpol', /Allowing ingress traffic:\n {4}To Port: 80\/TCP\n {4}From: <any>.*\n {2}Not affecting egress/],
   ['top nodes', /1000m +25% +0Mi +0%/],
   ['events --for pod/web --types=normal', /Normal +Scheduled +Pod\/web/],
 ])('%s', async (line, pattern) => {
   const overrides = '{"spec":{"containers":[{"name":"web","image":"nginx","resources":{"requests":{"cpu":"1"}}}]}}';
   const { run } = await running(`run web --image=nginx --port=80 --expose --overrides=${overrides}`);
+  const policy = { podSelector: {}, ingress: [{ ports: [{ port: 80 }] }] };
+  await run(
+    'create -f -',
+    JSON.stringify({
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'NetworkPolicy',
+      metadata: { name: 'web' },
+      spec: policy,
+    }),
+  );
   expect((await run(line)).stdout).toMatch(pattern);
 });
 

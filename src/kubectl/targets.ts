@@ -3,8 +3,8 @@ import { isApiError } from '../engine/api/errors.ts';
 import type { RegisteredKind } from '../engine/api/kind.ts';
 import type { KubeObject } from '../kube/types.ts';
 import type { Call } from './call.ts';
-import { type Resource, resolveResource, resolveResources } from './discovery.ts';
-import { KubectlError } from './errors.ts';
+import { findResource, type Resource, resolveResource, resolveResources } from './discovery.ts';
+import { Exit, KubectlError } from './errors.ts';
 import { listFilter } from './filters.ts';
 import { hasFiles, readEntries } from './manifests.ts';
 import type { Address } from './server.ts';
@@ -152,6 +152,14 @@ export function fetchTargets(call: Call, references: readonly Reference[]): Targ
 
 export function findTargets(call: Call, args: readonly string[] = call.args, options?: SelectOptions): Target[] {
   return fetchTargets(call, select(call, args, options).references);
+}
+
+/** For the commands that tell of an unknown type without `error:` before it. */
+export function requireResource(call: Call, typed: string): Resource {
+  const resource = findResource(call.server.api.kinds, typed);
+  if (resource) return resource;
+  call.note(`the server doesn't have a resource type "${typed}"`);
+  throw new Exit(1);
 }
 
 export function noResourcesFound(call: Call, { kinds }: Pick<Selection, 'kinds'>): string {

@@ -4,6 +4,9 @@ import { parseDuration, SECOND } from '../kube/time.ts';
 import type { KubeObject } from '../kube/types.ts';
 import type { Call } from './call.ts';
 
+/** Reading all events is costly, so a burst of changes is read once. */
+const EVENT_BATCH_MS = 500;
+
 type Report = (object: KubeObject, event: 'ADDED' | 'MODIFIED' | 'DELETED') => void;
 
 function endOf({ flags, now }: Call): number {
@@ -27,6 +30,7 @@ function* watchEvents(
   while (call.now < deadline) {
     const { revision } = call.engine;
     yield { until: () => call.engine.revision !== revision, deadline };
+    yield { deadline: Math.min(call.now + EVENT_BATCH_MS, deadline) };
     const events = read();
     for (const event of events) {
       const seen = counts.get(event.metadata.name);

@@ -66,11 +66,13 @@ export const DEFAULT_ROLES: readonly ClusterRole[] = [
   role('cluster-admin', [rule('*', '*', '*'), { nonResourceURLs: ['*'], verbs: ['*'] }]),
 ];
 
-const DISCOVERY = '/api /api/* /apis /apis/* /healthz /livez /openapi /openapi/* /readyz /version /version/';
+const PUBLIC = '/healthz /livez /readyz /version /version/';
+const DISCOVERY = `/api /api/* /apis /apis/* /openapi /openapi/* ${PUBLIC}`;
 
 /** What everyone who is signed in may do. */
 export const BASIC_RULES: readonly rbac.IPolicyRule[] = [
   rule('create', 'authorization.k8s.io', 'selfsubjectaccessreviews selfsubjectrulesreviews'),
   rule('create', 'authentication.k8s.io', 'selfsubjectreviews'),
   { nonResourceURLs: DISCOVERY.split(' '), verbs: ['get'] },
+  { nonResourceURLs: PUBLIC.split(' '), verbs: ['get'] },
 ];

@@ -6,6 +6,7 @@ import { ACCESS_DESCRIBERS } from '../describe/access.ts';
 import { describeEvents } from '../describe/events.ts';
 import { describeAnything } from '../describe/generic.ts';
 import type { Describer } from '../describe/lines.ts';
+import { describeNetworkPolicy } from '../describe/network-policy.ts';
 import { NETWORK_DESCRIBERS } from '../describe/network.ts';
 import { describeNode } from '../describe/node.ts';
 import { SETTINGS_DESCRIBERS } from '../describe/settings.ts';
@@ -25,6 +26,7 @@ const DESCRIBERS = {
   ...SETTINGS_DESCRIBERS,
   ...ACCESS_DESCRIBERS,
   Node: describeNode,
+  NetworkPolicy: describeNetworkPolicy,
 } as object as Record<string, Describer>;
 
 /** A name that no object has stands for all that start with it. */

@@ -87,6 +87,7 @@ function start(call: Call): void {
         spec: { selector: labels, ports: [{ port, protocol: 'TCP', targetPort: port }] },
       }),
     );
+    if (call.flags.text('output') === 'yaml') call.print('---\n---');
   }
   submit(call, pod);
 }

@@ -151,14 +151,21 @@ function setEnv(call: Call): void {
     ...variable,
     name: flags.text('prefix') + variable.name,
   }));
-  if (added.length + removed.length === 0) throw new KubectlError('at least one environment variable must be provided');
-  changeSpecs(call, named, ['env updated', 'failed to patch env update to pod template:'], (spec) => {
-    for (const container of chosen(spec, pattern)) {
-      const kept = (container.env ?? []).filter(({ name }) => !removed.includes(name));
-      const env = [...new Map([...kept, ...added].map((variable) => [variable.name, variable])).values()];
-      container.env = env.length > 0 ? env : undefined;
-    }
-  });
+  changeSpecs(
+    call,
+    named,
+    ['env updated', 'failed to patch env update to pod template:'],
+    (spec, { kind, name: owner }) => {
+      const containers = chosen(spec, pattern);
+      if (containers.length === 0)
+        call.note(`Warning: ${kind.kind}/${owner} does not have any containers matching "${pattern}"`);
+      for (const container of containers) {
+        const kept = (container.env ?? []).filter(({ name }) => !removed.includes(name));
+        const env = [...new Map([...kept, ...added].map((variable) => [variable.name, variable])).values()];
+        container.env = env.length > 0 ? env : undefined;
+      }
+    },
+  );
 }
 
 function setServiceAccount(call: Call): void {

@@ -6,11 +6,10 @@ import type { Call } from '../call.ts';
 import { changeTarget } from '../change.ts';
 import type { Command } from '../command.ts';
 import { ALL_FLAG, SELECTOR_FLAG, VALIDATE_FLAG, WRITE_FLAGS } from '../common-flags.ts';
-import { findResource } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
 import { flag } from '../flags.ts';
 import { printerFor } from '../print/objects.ts';
-import { findTargets } from '../targets.ts';
+import { findTargets, requireResource } from '../targets.ts';
 
 const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 
@@ -57,11 +56,11 @@ function run(call: Call): void {
   if (named.length === 0) throw new KubectlError('one or more resources must be specified as <resource> <name>');
   if (specs.length === 0) throw new KubectlError('at least one taint update is required');
   const { added, removed } = parseChanges(call, specs);
-  const [type] = named[0].split('/');
-  if (findResource(call.server.api.kinds, type)?.kind.id !== 'Node') {
+  const [type] = named;
+  if (requireResource(call, type).kind.id !== 'Node') {
     throw new KubectlError(`invalid resource type ${type}, only node types are supported`);
   }
-  if (named.length < 2 && !named[0].includes('/') && !flags.bool('all') && !flags.text('selector')) {
+  if (named.length < 2 && !flags.bool('all') && !flags.text('selector')) {
     throw new KubectlError("at least one resource name must be specified since 'all' parameter is not set");
   }
 

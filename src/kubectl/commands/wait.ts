@@ -77,6 +77,7 @@ function* run(call: Call): Task<void> {
   const printer = printerFor(call);
   const timeout = call.flags.duration('timeout') ?? DEFAULT_TIMEOUT_MS;
   const deadline = timeout < 0 ? Infinity : call.now + timeout;
+  const failure = timeout === 0 ? 'condition not met for' : 'timed out waiting for the condition on';
   let targets = existing(call, goal);
   if (goal === 'create' && targets.length + call.errors.length === 0) {
     const isThere = yield { until: () => (targets = existing(call, goal)).length > 0, deadline };
@@ -101,8 +102,7 @@ function* run(call: Call): Task<void> {
     };
     if (!isMet()) yield { until, deadline };
     if (isMet()) printer.one(current() ?? target.object, 'condition met');
-    else
-      call.errors.push(new KubectlError(`timed out waiting for the condition on ${target.kind.plural}/${target.name}`));
+    else call.errors.push(new KubectlError(`${failure} ${target.kind.plural}/${target.name}`));
   }
 }
 

@@ -9,7 +9,7 @@ export function ruleRows(rules: readonly rbac.IPolicyRule[]): string[][] {
   const add = (key: string, cells: string[], verbs: readonly string[]) =>
     rows.set(key, { cells, verbs: new Set([...(rows.get(key)?.verbs ?? []), ...verbs]) });
   for (const { apiGroups = [], resources = [], resourceNames = [''], nonResourceURLs = [], verbs } of rules) {
-    for (const url of nonResourceURLs) add(`[][][${url}]`, ['', `[${url}]`, '[]'], verbs);
+    for (const url of nonResourceURLs) add(`[][][${url}]${rows.size}`, ['', `[${url}]`, '[]'], verbs);
     for (const group of apiGroups) {
       for (const resource of resources) {
         const title = group ? resource.replace(/\/|$/, (slash) => `.${group}${slash}`) : resource;

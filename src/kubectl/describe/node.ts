@@ -1,9 +1,11 @@
 import { podsByNode } from '../../engine/api/indexes.ts';
+import { lastHeartbeatOf } from '../../engine/controllers/kubelet/node.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { isFinished } from '../../kube/pod.ts';
 import { milliValue } from '../../kube/quantity.ts';
 import { addResources, podLimits, podRequests } from '../../kube/requests.ts';
 import { formatTaint } from '../../kube/taints.ts';
+import { toTimestamp } from '../../kube/time.ts';
 import type { Node, Pod, ResourceList } from '../../kube/types.ts';
 import { nodeRoles } from '../print/cluster-columns.ts';
 import { since, sortedEntries } from '../print/text.ts';
@@ -59,6 +61,7 @@ function systemLines({ nodeInfo: info }: Node['status']): string[] {
 
 export const describeNode: Describer<Node> = (node, { api, now, events }) => {
   const { metadata, spec, status } = node;
+  const renewedAt = toTimestamp(lastHeartbeatOf(api, metadata.name) ?? now);
   const taints = (spec.taints ?? []).toSorted((a, b) => compareStrings(`${a.effect},${a.key}`, `${b.effect},${b.key}`));
   const conditions = (status.conditions ?? []).map(
     ({ type, status: state, lastHeartbeatTime, lastTransitionTime, reason, message }) => [
@@ -74,6 +77,10 @@ export const describeNode: Describer<Node> = (node, { api, now, events }) => {
     ...fields({ CreationTimestamp: longTime(metadata.creationTimestamp) }),
     ...listed('Taints', taints.map(formatTaint)),
     ...fields({ Unschedulable: spec.unschedulable ?? false }),
+    ...section(
+      'Lease',
+      fields({ HolderIdentity: metadata.name, AcquireTime: '<unset>', RenewTime: longTime(renewedAt) }),
+    ),
     ...section(
       'Conditions',
       grid(['Type', 'Status', 'LastHeartbeatTime', 'LastTransitionTime', 'Reason', 'Message'], conditions),

@@ -3,10 +3,19 @@ import type { Reader } from '../../engine/api/api.ts';
 import { conditionOf, isTerminating } from '../../kube/meta.ts';
 import { isFinished } from '../../kube/pod.ts';
 import { formatSelector } from '../../kube/selectors.ts';
-import type { batch, core, Deployment, KubeObject, Pod, PodTemplate, ReplicaSet } from '../../kube/types.ts';
+import type {
+  batch,
+  core,
+  Deployment,
+  KubeObject,
+  Pod,
+  PodTemplate,
+  ReplicaSet,
+  ReplicationController,
+} from '../../kube/types.ts';
 import { REVISION_ANNOTATION } from '../../kube/well-known.ts';
 import { selectorText } from '../print/column.ts';
-import { NONE, pairsOf, since } from '../print/text.ts';
+import { formatLabels, NONE, pairsOf, since } from '../print/text.ts';
 import { jobDuration } from '../print/workload-columns.ts';
 import { resourceLines } from './container.ts';
 import {
@@ -23,6 +32,7 @@ import {
   longTime,
   optional,
   section,
+  type Surroundings,
   tags,
 } from './lines.ts';
 import {
@@ -127,6 +137,24 @@ const describeDeployment: Describer<Deployment> = (deployment, { api, events }) 
   ];
 };
 
+function replicaLines(
+  set: ReplicaSet | ReplicationController,
+  selector: string,
+  { api, events }: Surroundings,
+): string[] {
+  return [
+    ...identity(set),
+    ...fields({ Selector: selector }),
+    ...tags(set),
+    ...controlledBy(set),
+    ...fields({ Replicas: `${set.status.replicas} current / ${set.spec.replicas} desired` }),
+    podsStatus(api, set),
+    ...describeTemplate(set.spec.template),
+    ...conditionLines(set.status.conditions),
+    ...events,
+  ];
+}
+
 function claimLines({ metadata, spec }: Pick<core.IPersistentVolumeClaim, 'metadata' | 'spec'>): string[] {
   return [
     ...indent(fields({ Name: metadata?.name, StorageClass: spec?.storageClassName })),
@@ -153,17 +181,8 @@ function jobTemplateLines(spec: batch.IJobSpec): string[] {
 export const WORKLOAD_DESCRIBERS: Describers = {
   Pod: describePod,
   Deployment: describeDeployment,
-  ReplicaSet: (set, { api, events }) => [
-    ...identity(set),
-    ...fields({ Selector: selectorText(set.spec.selector) }),
-    ...tags(set),
-    ...controlledBy(set),
-    ...fields({ Replicas: `${set.status.replicas} current / ${set.spec.replicas} desired` }),
-    podsStatus(api, set),
-    ...describeTemplate(set.spec.template),
-    ...conditionLines(set.status.conditions),
-    ...events,
-  ],
+  ReplicaSet: (set, around) => replicaLines(set, selectorText(set.spec.selector), around),
+  ReplicationController: (set, around) => replicaLines(set, formatLabels(set.spec.selector), around),
   StatefulSet: (set, { api, events }) => {
     const { replicas, selector, updateStrategy, template, volumeClaimTemplates: claims } = set.spec;
     return [

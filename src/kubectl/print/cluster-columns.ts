@@ -50,7 +50,7 @@ const BINDING: Columns<RoleBinding | ClusterRoleBinding> = {
   SERVICEACCOUNTS: { wide: subjects('ServiceAccount') },
 };
 
-const WEBHOOKS = ({ webhooks }: { webhooks?: unknown[] }) => webhooks?.length ?? 0;
+const WEBHOOKS = ({ webhooks }: { webhooks?: unknown[] }): number => webhooks?.length ?? 0;
 const sizeOf = (map: object | undefined) => Object.keys(map ?? {}).length;
 
 export const CLUSTER_COLUMNS: ColumnsByKind = {

@@ -22,7 +22,7 @@ export function isDefaultClass({ metadata }: StorageClass): boolean {
   );
 }
 
-const STATUS = (object: PersistentVolume | PersistentVolumeClaim) =>
+const STATUS = (object: PersistentVolume | PersistentVolumeClaim): string | undefined =>
   isTerminating(object) ? 'Terminating' : object.status.phase;
 
 export const STORAGE_COLUMNS: ColumnsByKind = {

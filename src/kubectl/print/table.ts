@@ -4,7 +4,7 @@ import type { PrinterColumn, RegisteredKind } from '../../engine/api/kind.ts';
 import { getPath, goJson, own } from '../../kube/json.ts';
 import { JsonPathError, parseField } from '../../kube/jsonpath.ts';
 import { goValue } from '../../kube/patch/error.ts';
-import type { KubeObject } from '../../kube/types.ts';
+import type { KubeObject, PodTemplate } from '../../kube/types.ts';
 import { cut } from '../change.ts';
 import { isBuiltIn } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
@@ -15,6 +15,10 @@ import { onTheWire } from './objects.ts';
 import { STORAGE_COLUMNS } from './storage-columns.ts';
 import { formatLabels, NONE, since } from './text.ts';
 import { WORKLOAD_COLUMNS } from './workload-columns.ts';
+
+interface Templated {
+  template: PodTemplate;
+}
 
 export type Column = [heading: string, cell: Cell<KubeObject>];
 
@@ -29,6 +33,11 @@ const BUILT_IN = {
   ...NETWORK_COLUMNS,
   ...STORAGE_COLUMNS,
   Scale: { DESIRED: at('spec.replicas', '0'), AVAILABLE: at('status.replicas', '0'), AGE },
+  PodTemplate: {
+    CONTAINERS: ({ template }: Templated) => template.spec.containers.map(({ name }) => name).join(','),
+    IMAGES: ({ template }: Templated) => template.spec.containers.map(({ image }) => image).join(','),
+    'POD LABELS': ({ template }: Templated) => formatLabels(template.metadata?.labels),
+  },
   Lease: { HOLDER: at('spec.holderIdentity'), AGE },
   IngressClass: { CONTROLLER: at('spec.controller'), PARAMETERS: at('spec.parameters.name', NONE), AGE },
   VolumeAttributesClass: { DRIVERNAME: at('driverName'), AGE },

@@ -16,7 +16,7 @@ interface Replicated {
   status: { replicas?: number; readyReplicas?: number };
 }
 
-const READY = ({ spec, status }: Replicated) => `${status.readyReplicas ?? 0}/${spec.replicas}`;
+const READY = ({ spec, status }: Replicated): string => `${status.readyReplicas ?? 0}/${spec.replicas}`;
 const REPLICA_COUNTS = {
   DESIRED: ({ spec }: Replicated) => spec.replicas,
   CURRENT: ({ status }: Replicated) => status.replicas ?? 0,

@@ -3,9 +3,9 @@ import type { rbac } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
 import { cut } from '../../change.ts';
 import type { Command } from '../../command.ts';
-import { findResource } from '../../discovery.ts';
-import { Exit, KubectlError } from '../../errors.ts';
+import { KubectlError } from '../../errors.ts';
 import { flag } from '../../flags.ts';
+import { requireResource } from '../../targets.ts';
 import { type Body, generator } from './generator.ts';
 
 const API_GROUP = 'rbac.authorization.k8s.io';
@@ -54,11 +54,7 @@ function rulesOf(call: Call): rbac.IPolicyRule[] {
   const byGroup = new Map<string, Set<string>>();
   for (const text of flags.list('resource')) {
     const [type, subresource] = cut(text, '/');
-    const kind = findResource(call.server.api.kinds, type)?.kind;
-    if (!kind && !type.startsWith('*')) {
-      call.note(`the server doesn't have a resource type "${type}"`);
-      throw new Exit(1);
-    }
+    const kind = type.startsWith('*') ? undefined : requireResource(call, type).kind;
     const group = kind ? groupOf(kind.apiVersion) : type.slice(2);
     byGroup.set(
       group,
