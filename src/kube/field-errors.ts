@@ -8,7 +8,9 @@ export type FieldErrorType =
   | 'Not found'
   | 'Forbidden'
   | 'Too long'
-  | 'Too many';
+  | 'Too many'
+  // An admission policy's refusal names no field and no type.
+  | '';
 
 export interface FieldError {
   /** Such as `spec.containers[0].image`. */

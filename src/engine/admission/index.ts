@@ -7,6 +7,7 @@ import { defaultTolerationSeconds } from './default-toleration-seconds.ts';
 import { limitRanger } from './limit-ranger.ts';
 import { namespaceLifecycle } from './namespace-lifecycle.ts';
 import { podSecurity } from './pod-security/index.ts';
+import { validatingAdmissionPolicy } from './policy/index.ts';
 import { defaultPriority, podPriority } from './priority.ts';
 import { resourceQuota } from './resource-quota.ts';
 import { runtimeClass } from './runtime-class.ts';
@@ -30,6 +31,7 @@ export const builtInAdmission: readonly AdmissionHook[] = [
   runtimeClass,
   defaultIngressClass,
   absentMutatingWebhooks,
+  validatingAdmissionPolicy,
   absentValidatingWebhooks,
   resourceQuota,
 ];

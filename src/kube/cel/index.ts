@@ -1,7 +1,42 @@
+import { check } from './check.ts';
+import { evaluate } from './evaluate.ts';
+import { authorizer, quantity, semver } from './library/kubernetes.ts';
+import { parse } from './syntax.ts';
 import type { Cel } from './types.ts';
+import { boxed, CelMap, fromJson, type Meter, optional, toJson, type Value } from './values.ts';
+
+/** The API server's limit for one expression. The units are near its own: a step, or ten characters or items. */
+const COST_LIMIT = 1_000_000;
+
+function createMeter(): Meter {
+  let cost = 0;
+  return (units = 1) => {
+    cost += units;
+    // Not a CelError, so that nothing in the expression can overlook it.
+    if (cost > COST_LIMIT) throw new Error('operation cancelled: actual cost limit exceeded');
+  };
+}
 
 export const cel: Cel = {
-  compile() {
-    throw new Error('CEL is not available');
+  compile(source, options = {}) {
+    const root = parse(source);
+    const run = (variables: Record<string, unknown>, charge: Meter): Value =>
+      evaluate(root, { lookup: (fromJson(variables) as CelMap).get, charge });
+    return {
+      type: check(source, root, options),
+      evaluate(variables) {
+        const charge = createMeter();
+        return toJson(run(variables, charge), charge);
+      },
+      evaluateTyped: (variables) => boxed(run(variables, createMeter())),
+    };
+  },
+  quantity,
+  semver,
+  authorizer,
+  optional: (value) => optional(value === undefined ? undefined : fromJson(value)),
+  withDefault(entries, fallback) {
+    const { get, keys } = fromJson(entries) as CelMap;
+    return new CelMap((key) => get(key) ?? fromJson(fallback), keys);
   },
 };

@@ -1,10 +1,33 @@
 /** The Common Expression Language, as the parts that are handed it see it. */
 export interface Cel {
-  /** Throws on a syntax error. */
-  compile(source: string): CelProgram;
+  /** Throws on a syntax error, an unknown function or an evident mismatch of types. */
+  compile(source: string, options?: CompileOptions): CelProgram;
+  /** Values that JSON has no form for. They may stand anywhere in the variables. */
+  quantity(text: string): unknown;
+  semver(text: string): unknown;
+  optional(value: unknown): unknown;
+  /** A map that answers `fallback` for the keys it lacks. */
+  withDefault(entries: Record<string, unknown>, fallback: unknown): unknown;
+  authorizer(
+    decide: (question: AccessQuestion) => { allowed: boolean; reason?: string },
+    about?: AccessQuestion,
+  ): unknown;
 }
 
+export interface CompileOptions {
+  /** The variables that exist, with `dyn` for those that have no schema. Without it, any name may be used. */
+  variables?: Readonly<Record<string, 'dyn' | 'typed'>>;
+}
+
+export type AccessQuestion = Partial<
+  Record<'verb' | 'group' | 'resource' | 'subresource' | 'namespace' | 'name' | 'path' | 'serviceAccount', string>
+>;
+
 export interface CelProgram {
+  /** The name of the result's type, where that is evident. */
+  readonly type: string | undefined;
   /** Takes and answers plain JSON. Throws where the expression fails, or costs too much. */
   evaluate(variables: Record<string, unknown>): unknown;
+  /** Answers the result with its CEL type kept, to be handed to another program. */
+  evaluateTyped(variables: Record<string, unknown>): unknown;
 }
