@@ -73,3 +73,28 @@ export function extension(path: string): string {
   const dot = path.lastIndexOf('.');
   return dot > path.lastIndexOf('/') ? path.slice(dot) : '';
 }
+
+/** The files under a folder, by their path from there. */
+export function filesIn(files: Files, folder: string): Files {
+  const prefix = folder === '.' ? '' : `${folder}/`;
+  const inside = Object.entries(files).filter(([path]) => path.startsWith(prefix));
+  return Object.fromEntries(inside.map(([path, content]) => [path.slice(prefix.length), content]));
+}
+
+/** The same files, moved into a folder. */
+export function filesUnder(folder: string, files: Files): Files {
+  return Object.fromEntries(Object.entries(files).map(([path, content]) => [joinPath(folder, path), content]));
+}
+
+export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+const strictDecoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** Text where the bytes are UTF-8. */
+export function textOrBytes(bytes: Uint8Array): string | Uint8Array {
+  try {
+    return strictDecoder.decode(bytes);
+  } catch {
+    return bytes;
+  }
+}

@@ -1,7 +1,7 @@
 // Packed charts: a gzipped tar file with one folder in it.
 import { Gunzip } from 'fflate';
 import { setKey } from '../../kube/json.ts';
-import { cleanPath, RenderError, toText, type Files } from '../files.ts';
+import { cleanPath, RenderError, textOrBytes, toText, type Files } from '../files.ts';
 
 /** Bytes that all the archives of one chart may unpack to, which is Helm's own limit for one. */
 export const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
@@ -51,16 +51,6 @@ function* regularFiles(tar: Uint8Array): Generator<[string, Uint8Array]> {
     if (type === 'L') longName = field(start, size);
     else longName = type === 'x' ? /^\d+ path=(.*)$/m.exec(field(start, size))?.[1] : undefined;
     at = start + Math.ceil(size / BLOCK) * BLOCK;
-  }
-}
-
-const strictDecoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
-function textOrBytes(bytes: Uint8Array): string | Uint8Array {
-  try {
-    return strictDecoder.decode(bytes);
-  } catch {
-    return bytes;
   }
 }
 

@@ -6,15 +6,13 @@ import { NO_VALUE } from '../gotemplate/statements.ts';
 import { TemplateSet } from '../gotemplate/templates.ts';
 import type { Dict, Value } from '../gotemplate/value.ts';
 import type { Chart } from './chart.ts';
-import { helmFunctions } from './functions/index.ts';
+import { helmFunctions, type Surroundings } from './functions/index.ts';
 import { chartObject, filesObject, valuesObject } from './objects.ts';
 
-export interface RenderInputs {
+export interface RenderInputs extends Surroundings {
   values: Dict;
   release: Dict;
   capabilities: Value;
-  now: number;
-  seed: string;
 }
 
 export interface RenderedFile {

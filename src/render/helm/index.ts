@@ -38,6 +38,8 @@ export interface TemplateOptions extends ChartOptions {
   isUpgrade?: boolean;
   /** Whether the documents start with those of `crds/`. Off unless given, as in Helm. */
   includeCrds?: boolean;
+  /** The objects that `lookup` finds. */
+  existing?: readonly KubeObject[];
 }
 
 export interface TemplatedChart {
@@ -46,6 +48,8 @@ export interface TemplatedChart {
   documents: ChartDocument[];
   /** The chart's own NOTES.txt, rendered. Empty where it has none. */
   notes: string;
+  /** Whether a template used time or chance. If not, `now` and `seed` made no difference. */
+  isVolatile: boolean;
 }
 
 const KUBE_VERSION = '1.34.3';
@@ -90,7 +94,7 @@ function releaseFor({ release, namespace, revision = 1, isUpgrade = false }: Tem
   }
   return new Map<string, Value>([
     ['Name', release],
-    ['Namespace', namespace || 'default'],
+    ['Namespace', namespace ?? 'default'],
     ['Revision', BigInt(revision)],
     ['IsInstall', !isUpgrade],
     ['IsUpgrade', isUpgrade],
@@ -112,12 +116,16 @@ export function templateChart(files: Files, options: TemplateOptions): Templated
   checkValues(chart, values);
 
   const seed = `${options.seed ?? 0}/${options.namespace}/${options.release}`;
-  const rendered = renderTemplates(chart, { values, release, capabilities, seed, now: options.now ?? DEFAULT_NOW });
+  const { now = DEFAULT_NOW, existing } = options;
+  let isVolatile = false;
+  const onVolatile = () => void (isVolatile = true);
+  const rendered = renderTemplates(chart, { values, release, capabilities, seed, now, existing, onVolatile });
   const manifests = sortedDocuments(rendered.filter(({ source }) => !source.endsWith('NOTES.txt')));
   return {
     metadata,
     documents: options.includeCrds ? [...crdDocuments(chart), ...manifests] : manifests,
     notes: rendered.find(({ file }) => file === 'templates/NOTES.txt')?.text ?? '',
+    isVolatile,
   };
 }
 
@@ -128,6 +136,10 @@ function itemsOrSelf(object: KubeObject): KubeObject[] {
 
 /** The objects that `helm template --include-crds --kube-version 1.34.3` prints, with Lists flattened. */
 export async function renderChart(files: Files, options: ChartOptions): Promise<KubeObject[]> {
-  const { documents } = templateChart(files, { ...options, includeCrds: true });
+  const { documents } = templateChart(files, {
+    ...options,
+    namespace: options.namespace || 'default',
+    includeCrds: true,
+  });
   return documents.flatMap(({ object }) => (object ? itemsOrSelf(object) : []));
 }

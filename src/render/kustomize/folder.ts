@@ -1,11 +1,18 @@
 // A kustomization's folder, and what it is allowed to read.
 import { isRecord } from '../../kube/json.ts';
 import { parseYaml, splitDocuments } from '../../kube/yaml/read.ts';
-import { type Files, isFolder, joinPath, readFile, readText, RenderError, toText } from '../files.ts';
+import {
+  KUSTOMIZATION_NAMES,
+  type Files,
+  isFolder,
+  joinPath,
+  readFile,
+  readText,
+  RenderError,
+  toText,
+} from '../files.ts';
 import { Fault, Place, readingFile } from './fault.ts';
 import { kustomization, type Kustomization } from './kustomization.ts';
-
-export const KUSTOMIZATION_FILE_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 const API_VERSIONS = new Map([
   ['Kustomization', 'kustomize.config.k8s.io/v1beta1'],
@@ -75,7 +82,7 @@ export class Folder {
   }
 
   readKustomization(): Kustomization {
-    const names = KUSTOMIZATION_FILE_NAMES.filter((name) => readText(this.files, this.resolve(name)) !== undefined);
+    const names = KUSTOMIZATION_NAMES.filter((name) => readText(this.files, this.resolve(name)) !== undefined);
     if (names.length > 1) throw new RenderError(`found multiple kustomization files: ${names.join(', ')}`, this.path);
     if (names.length === 0) {
       const reason =

@@ -8,8 +8,6 @@ import { toOutput } from './output.ts';
 import { updateReferences } from './references.ts';
 import { expandVariables } from './vars.ts';
 
-export { KUSTOMIZATION_FILE_NAMES } from './folder.ts';
-
 /** The objects that `kustomize build DIR` prints, in its order. Throws a `RenderError` that names the file and the cause. */
 export function buildKustomization(files: Files, dir: string): KubeObject[] {
   const cleaned = Object.fromEntries(Object.entries(files).map(([path, content]) => [cleanPath(path), content]));

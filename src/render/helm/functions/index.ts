@@ -1,7 +1,9 @@
 // Every function that Helm 3.19 gives a template: Sprig's without `env` and `expandenv`, and its own.
-import { flatRate, fn, type Functions } from '../../gotemplate/signature.ts';
+import type { KubeObject } from '../../../kube/types.ts';
+import { flatRate, fn, type Functions, type TemplateFunction } from '../../gotemplate/signature.ts';
 import { NO_VALUE } from '../../gotemplate/statements.ts';
 import type { TemplateSet } from '../../gotemplate/templates.ts';
+import { fromPlain, type Value } from '../../gotemplate/value.ts';
 import { CASES } from './cases.ts';
 import { cryptoFunctions } from './crypto.ts';
 import { dateFunctions } from './dates.ts';
@@ -23,20 +25,52 @@ const WITH_MUST_FORM = `append push prepend first last rest initial reverse uniq
 
 const prefixed = (prefix: string, name: string) => prefix + name[0].toUpperCase() + name.slice(1);
 
-export function helmFunctions(templates: TemplateSet, inputs: { now: number; seed: string }): Functions {
-  const chance = new Chance(inputs.seed);
+/** All that a template can see beside its chart and its values. */
+export interface Surroundings {
+  now: number;
+  seed: string;
+  /** What `lookup` finds. Nothing, as in `helm template`, unless given. */
+  existing?: readonly KubeObject[];
+  /** Called when a template uses time or chance. */
+  onVolatile?(): void;
+}
+
+function announced(functions: Functions, announce?: () => void): Functions {
+  const wrap = (inner: TemplateFunction): TemplateFunction => ({
+    ...inner,
+    call(...args) {
+      announce?.();
+      return inner.call(...args);
+    },
+  });
+  return Object.fromEntries(Object.entries(functions).map(([name, inner]) => [name, wrap(inner)]));
+}
+
+function lookUp(existing: readonly KubeObject[], [apiVersion, kind, namespace, name]: string[]): Value {
+  const items = existing.filter(
+    (object) =>
+      object.apiVersion === apiVersion &&
+      object.kind === kind &&
+      (namespace === '' || (object.metadata.namespace ?? namespace) === namespace),
+  );
+  if (name !== '') return fromPlain(items.find(({ metadata }) => metadata.name === name) ?? {});
+  return fromPlain(existing.length > 0 ? { apiVersion, kind: `${kind}List`, metadata: {}, items } : {});
+}
+
+export function helmFunctions(templates: TemplateSet, inputs: Surroundings): Functions {
+  const chance = new Chance(inputs.seed, inputs.onVolatile);
   const spend = (steps: number) => templates.spend(steps);
   const functions: Functions = {
     ...{ ...STRINGS, ...CASES, ...PATHS, ...LISTS, ...DICTS, ...CHOICES, ...NUMBERS },
     ...{ ...FORMATS, ...ENCODINGS, ...URLS, ...VERSIONS },
     ...regexFunctions(spend),
-    ...dateFunctions(inputs.now),
+    ...announced(dateFunctions(inputs.now), inputs.onVolatile),
     ...randomFunctions(chance),
     ...cryptoFunctions(chance, spend),
     include: flatRate(fn(['string', 'any'], (name, dot) => templates.include(name, dot))),
     tpl: flatRate(fn(['string', 'any'], (text, dot) => templates.evaluate(text, dot).replaceAll(NO_VALUE, ''))),
-    // As in `helm template`, there is neither a cluster to ask nor a name server.
-    lookup: fn(['string', 'string', 'string', 'string'], () => new Map()),
+    lookup: fn(['string', 'string', 'string', 'string'], (...wanted) => lookUp(inputs.existing ?? [], wanted)),
+    // As in Helm without `--enable-dns`.
     getHostByName: fn(['string'], () => ''),
   };
   for (const name of WITH_MUST_FORM) functions[prefixed('must', name)] = functions[name];

@@ -13,15 +13,18 @@ const PRINTABLE = String.fromCharCode(...Array.from({ length: 95 }, (_, i) => 32
 /** The digests of a seed and a counter, read as an endless run of numbers. */
 export class Chance {
   private readonly seed: string;
+  private readonly onUse: (() => void) | undefined;
   private block: number[] = [];
   private blocks = 0;
 
-  constructor(seed: string) {
+  constructor(seed: string, onUse?: () => void) {
     this.seed = seed;
+    this.onUse = onUse;
   }
 
   below(bound: number): number {
     if (this.block.length === 0) {
+      this.onUse?.();
       const view = new DataView(sha512(encode(`${this.seed}/${this.blocks++}`)).buffer);
       this.block = Array.from({ length: view.byteLength / 4 }, (_, i) => view.getUint32(i * 4));
     }
