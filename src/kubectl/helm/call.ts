@@ -20,6 +20,5 @@ export interface HelmCommand {
   /** The least and the most arguments that it takes. */
   takes: readonly [number, number];
   flags?: FlagTable;
-  readOnly?: boolean;
   run: ((call: HelmCall) => void) | ((call: HelmCall) => Task<void>);
 }

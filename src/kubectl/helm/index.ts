@@ -81,7 +81,7 @@ export const helm: Program = {
   summary: 'Render and install the charts that were opened',
   isReadOnly(argv) {
     const { command } = route(argv);
-    return !command || command.readOnly === true;
+    return !command || READING.includes(command);
   },
   *run(argv, engine, io) {
     try {

@@ -190,5 +190,5 @@ export const READING: readonly HelmCommand[] = [
     flags: { short: flag.bool('Only the number') },
     run: ({ io, flags }: HelmCall) =>
       io.out(flags.bool('short') ? `${VERSION}\n` : `version.BuildInfo{Version:"${VERSION}"}\n`),
-  } satisfies HelmCommand,
-].map((command: HelmCommand) => ({ ...command, readOnly: true }));
+  },
+];

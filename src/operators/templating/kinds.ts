@@ -1,0 +1,112 @@
+// StackDefinition and TemplateSource.
+import { customKind, type OpenApiSchema } from '../../engine/api/custom/index.ts';
+import type { Kind } from '../../engine/api/kind.ts';
+import { improviseKind } from '../../engine/api/load.ts';
+import { invalid } from '../../kube/field-errors.ts';
+import { groupOf } from '../../kube/meta.ts';
+import type { JsonObject, KubeObject } from '../../kube/types.ts';
+import type { ParentKind } from './reconciler.ts';
+
+/** On a StackDefinition, `"true"` turns on the finalizer, deletion priorities and the controller check. */
+export const ORDERED_DELETION_ANNOTATION = 'kubarium/ordered-deletion';
+
+export interface Overlay extends ParentKind {
+  name: string;
+  bindings?: { from: string; to: string }[];
+}
+
+export interface Behavior {
+  crd?: Partial<ParentKind>;
+  source?: { image?: string; path?: string };
+  engine?: { type?: string; kustomize?: { kustomization?: JsonObject; overlays?: Overlay[] } };
+}
+
+export interface StackDefinition extends KubeObject {
+  spec?: { behavior?: Behavior; permissionScope?: string };
+}
+
+export interface TemplateSource extends KubeObject {
+  spec: { image: string; files?: Record<string, string>; binaryFiles?: Record<string, string> };
+}
+
+const TEXT: OpenApiSchema = { type: 'string' };
+const OPEN: OpenApiSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+const listOf = (items: OpenApiSchema): OpenApiSchema => ({ type: 'array', items });
+const mapOf = (additionalProperties: OpenApiSchema): OpenApiSchema => ({ type: 'object', additionalProperties });
+const record = (properties: Record<string, OpenApiSchema>, ...required: string[]): OpenApiSchema => ({
+  type: 'object',
+  properties,
+  required,
+});
+
+const BINDING = record({ from: TEXT, to: TEXT }, 'from', 'to');
+const OVERLAY = record(
+  { apiVersion: TEXT, kind: TEXT, name: TEXT, bindings: listOf(BINDING) },
+  'apiVersion',
+  'kind',
+  'name',
+);
+const BEHAVIOR = record({
+  crd: record({ apiVersion: TEXT, kind: TEXT }, 'apiVersion', 'kind'),
+  source: record({ image: TEXT, path: TEXT }),
+  engine: record({
+    type: TEXT,
+    controllerImage: TEXT,
+    kustomize: record({ kustomization: OPEN, overlays: listOf(OVERLAY) }),
+  }),
+});
+
+/** Why no controller runs for a definition, if none does. */
+export function faultOf({ spec }: StackDefinition): string | undefined {
+  const type = spec?.behavior?.engine?.type ?? '';
+  return type === 'helm3' || type === 'kustomize' ? undefined : `the engine type ${type} is not supported`;
+}
+
+export function parentKindOf({ spec }: StackDefinition): ParentKind | undefined {
+  const { apiVersion, kind } = spec?.behavior?.crd ?? {};
+  return typeof apiVersion === 'string' && typeof kind === 'string' && kind !== '' ? { apiVersion, kind } : undefined;
+}
+
+/** Crossplane's package manager would install the parent's CRD. Until there is one, any `spec` is taken. */
+function standInFor(definition: StackDefinition): Kind | undefined {
+  const parent = parentKindOf(definition);
+  if (!parent || !groupOf(parent.apiVersion)) return undefined;
+  return customKind({
+    ...improviseKind(parent),
+    namespaced: true,
+    status: true,
+    schema: OPEN,
+    columns: [
+      { name: 'Synced', type: 'string', jsonPath: '.status.conditions[?(@.type=="Synced")].status' },
+      { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+    ],
+  });
+}
+
+export const stackDefinitionKind = customKind<StackDefinition>({
+  apiVersion: 'stacks.crossplane.io/v1alpha1',
+  kind: 'StackDefinition',
+  plural: 'stackdefinitions',
+  namespaced: true,
+  schema: record({ spec: { ...OPEN, properties: { behavior: BEHAVIOR, permissionScope: TEXT } }, status: OPEN }),
+  warnings: (definition) => [faultOf(definition) ?? []].flat(),
+  defines: standInFor,
+});
+
+const isBase64 = (text: string): boolean => /^[A-Za-z\d+/]*={0,2}$/.test(text) && text.length % 4 === 0;
+
+export const templateSourceKind = customKind<TemplateSource>({
+  apiVersion: 'kubarium/v1',
+  kind: 'TemplateSource',
+  plural: 'templatesources',
+  namespaced: false,
+  schema: record({ spec: record({ image: TEXT, files: mapOf(TEXT), binaryFiles: mapOf(TEXT) }, 'image') }, 'spec'),
+  columns: [
+    { name: 'Image', type: 'string', jsonPath: '.spec.image' },
+    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+  ],
+  validate: ({ spec }) =>
+    Object.entries(spec.binaryFiles ?? {})
+      .filter(([, text]) => !isBase64(text.replace(/\s/g, '')))
+      .map(([path]) => invalid('spec.binaryFiles', path, 'the content must be base64')),
+});
