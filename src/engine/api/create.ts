@@ -75,8 +75,8 @@ export function create(caller: Caller, input: Manifest, options: WriteOptions = 
   ]);
   if (options.warnings) for (const warning of kind.warnings?.(object, undefined) ?? []) request.warn(warning);
 
+  request.validate();
   const existing = backend.store.get(kind.id, keyOf(object));
   if (existing) throw request.refuse(alreadyExists(kind, request.name, Boolean(existing.metadata.deletionTimestamp)));
-  request.validate();
   return request.commit(undefined, kind.toStored?.(object) ?? object);
 }

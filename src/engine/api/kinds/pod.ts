@@ -1,6 +1,7 @@
 import { equal, own } from '../../../kube/json.ts';
 import { isFinished } from '../../../kube/pod.ts';
 import type { core, Labels, LabelSelector, Pod, PodSpec } from '../../../kube/types.ts';
+import { withAppArmorFields } from '../defaults/app-armor.ts';
 import { defaultPod, qosClassOf } from '../defaults/pod.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewSpec, nameWarnings } from './common.ts';
@@ -99,7 +100,7 @@ export const pod: Kind<Pod> = {
       return { ...old, spec: { ...old.spec, ephemeralContainers: object.spec.ephemeralContainers } };
     }
     if (old) return object;
-    const spec = withLabelKeysMerged(object.spec, object.metadata.labels);
+    const spec = withLabelKeysMerged(withAppArmorFields(object), object.metadata.labels);
     if (!spec.schedulingGates) return spec === object.spec ? object : { ...object, spec };
     return { ...object, spec, status: { ...object.status, conditions: [gatedCondition(clock.timestamp())] } };
   },

@@ -58,6 +58,8 @@ export function* validatePodSecurity(path: string, { securityContext: context = 
     else if (seen.has(name)) yield duplicate(`${at}.name`, name);
     else if (spec.hostNetwork && /^net[./]/.test(name))
       yield invalid(`${at}.name`, name, "may not be specified when 'hostNetwork' is true");
+    else if (spec.hostIPC && /^(kernel[./](sem$|shm|msg)|fs[./]mqueue[./])/.test(name))
+      yield invalid(`${at}.name`, name, "may not be specified when 'hostIPC' is true");
     seen.add(name);
   }
   yield* oneOf(`${path}.fsGroupChangePolicy`, context.fsGroupChangePolicy, ['Always', 'OnRootMismatch']);

@@ -167,7 +167,8 @@ export function* podWarnings(prefix: string, { metadata, spec }: core.IPodTempla
     const { name, securityContext } = container;
     if (!securityContext?.seccompProfile)
       yield* annotation(`container.seccomp.security.alpha.kubernetes.io/${name}`, SECCOMP_ANNOTATION);
-    if (!securityContext?.appArmorProfile) {
+    // A pod, unlike a template, has by now been given the field that its annotation stands for.
+    if (path === 'spec' || !securityContext?.appArmorProfile) {
       const advice = 'deprecated since v1.30; use the "appArmorProfile" field instead';
       yield* annotation(`container.apparmor.security.beta.kubernetes.io/${name}`, advice);
     }
