@@ -2,7 +2,7 @@
 import type { Reader } from '../engine/api/api.ts';
 import { controlledBy } from '../engine/api/indexes.ts';
 import { controllerOf, keyFor, keyOf } from '../kube/meta.ts';
-import type { CronJob, Deployment, KindId, KubeObject, Pod, PodTemplate } from '../kube/types.ts';
+import type { CronJob, DaemonSet, Deployment, Job, KindId, KubeObject, Pod, PodTemplate } from '../kube/types.ts';
 
 /** Names one object. */
 export interface Ref {
@@ -65,4 +65,26 @@ export function newestPodOf(api: Reader, workload: KubeObject): Pod | undefined 
     (newest, pod) => (newest && age(newest) >= age(pod) ? newest : pod),
     undefined,
   );
+}
+
+/** For a Job, `ready` counts the pods that have succeeded. */
+export function countsOf(workload: KubeObject): { desired: number; ready: number; scalable: boolean } {
+  switch (workload.kind) {
+    case 'DaemonSet': {
+      const { desiredNumberScheduled = 0, numberReady = 0 } = (workload as DaemonSet).status;
+      return { desired: desiredNumberScheduled, ready: numberReady, scalable: false };
+    }
+    case 'Job': {
+      const { spec, status } = workload as Job;
+      return { desired: spec.completions ?? 1, ready: status.succeeded ?? 0, scalable: false };
+    }
+    case 'CronJob': {
+      const active = (workload as CronJob).status.active?.length ?? 0;
+      return { desired: active, ready: active, scalable: false };
+    }
+    default: {
+      const { spec, status } = workload as Deployment;
+      return { desired: spec.replicas ?? 1, ready: status.readyReplicas ?? 0, scalable: true };
+    }
+  }
 }

@@ -2,7 +2,7 @@
 import type { Reader } from '../engine/api/api.ts';
 import { controlledBy } from '../engine/api/indexes.ts';
 import { plannedEviction } from '../engine/controllers/taint-eviction.ts';
-import { refId, refTo, templateOf, workloadOf } from '../insight/workload.ts';
+import { countsOf, refId, refTo, templateOf, workloadOf } from '../insight/workload.ts';
 import { conditionOf, isTerminating, keyOf } from '../kube/meta.ts';
 import { podStatusText } from '../kube/pod-status.ts';
 import { isReady } from '../kube/pod.ts';
@@ -10,7 +10,7 @@ import { milliValue, wholeValue } from '../kube/quantity.ts';
 import { podRequests } from '../kube/requests.ts';
 import { matchesSelector } from '../kube/selectors.ts';
 import { formatTaint } from '../kube/taints.ts';
-import type { CronJob, DaemonSet, Deployment, Job, KubeObject, Node, Pod, StatefulSet } from '../kube/types.ts';
+import type { KubeObject, Node, Pod, StatefulSet } from '../kube/types.ts';
 import {
   NOT_READY_TAINT,
   POWER_ANNOTATION,
@@ -68,27 +68,6 @@ export function podRow(api: Reader, pod: Pod, now: number): PodRow {
     claims: spec.volumes?.filter((volume) => volume.persistentVolumeClaim ?? volume.ephemeral).length ?? 0,
     evictAt: plannedEviction(api, pod, now)?.at,
   };
-}
-
-function countsOf(workload: KubeObject): Pick<WorkloadRow, 'desired' | 'ready' | 'scalable'> {
-  switch (workload.kind) {
-    case 'DaemonSet': {
-      const { desiredNumberScheduled = 0, numberReady = 0 } = (workload as DaemonSet).status;
-      return { desired: desiredNumberScheduled, ready: numberReady, scalable: false };
-    }
-    case 'Job': {
-      const { spec, status } = workload as Job;
-      return { desired: spec.completions ?? 1, ready: status.succeeded ?? 0, scalable: false };
-    }
-    case 'CronJob': {
-      const active = (workload as CronJob).status.active?.length ?? 0;
-      return { desired: active, ready: active, scalable: false };
-    }
-    default: {
-      const { spec, status } = workload as Deployment;
-      return { desired: spec.replicas ?? 1, ready: status.readyReplicas ?? 0, scalable: true };
-    }
-  }
 }
 
 function revisionOf(api: Reader, workload: KubeObject): string | undefined {
