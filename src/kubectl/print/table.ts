@@ -66,16 +66,15 @@ function declaredCell({ type, jsonPath }: Pick<PrinterColumn, 'type' | 'jsonPath
   };
 }
 
-function columnsOf(kind: RegisteredKind): Columns<KubeObject> {
+/** A list, since a definition may use one heading for several columns. */
+function columnsOf(kind: RegisteredKind): [heading: string, column: Columns<KubeObject>[string]][] {
   const known = own(BUILT_IN, kind.id);
-  if (known) return known;
-  if (!kind.columns?.length) return isBuiltIn(kind) ? { 'CREATED AT': at('metadata.creationTimestamp') } : { AGE };
-  return Object.fromEntries(
-    kind.columns.map((column) => [
-      column.name.toUpperCase(),
-      column.priority ? { wide: declaredCell(column) } : declaredCell(column),
-    ]),
-  );
+  if (known) return Object.entries(known);
+  if (!kind.columns?.length) return [isBuiltIn(kind) ? ['CREATED AT', at('metadata.creationTimestamp')] : ['AGE', AGE]];
+  return kind.columns.map((column) => [
+    column.name.toUpperCase(),
+    column.priority ? { wide: declaredCell(column) } : declaredCell(column),
+  ]);
 }
 
 export interface TableOptions {
@@ -87,10 +86,10 @@ export interface TableOptions {
 }
 
 export function tableColumns(kind: RegisteredKind, options: TableOptions): Column[] {
-  const listed = columnsOf(kind);
-  const all: Columns<KubeObject> = 'NAME' in listed ? listed : { NAME: ({ metadata }) => metadata.name, ...listed };
+  const all = columnsOf(kind);
+  if (!all.some(([heading]) => heading === 'NAME')) all.unshift(['NAME', ({ metadata }) => metadata.name]);
   const prefix = options.withKind ? `${qualified(kind.kind.toLowerCase(), kind.apiVersion)}/` : '';
-  const columns = Object.entries(all).flatMap(([heading, column]): Column[] => {
+  const columns = all.flatMap(([heading, column]): Column[] => {
     if ('wide' in column && !options.wide) return [];
     const cell = 'wide' in column ? column.wide : column;
     return [[heading, heading === 'NAME' ? (object, now) => `${prefix}${cell(object, now)}` : cell]];
