@@ -10,6 +10,7 @@ import { podGarbageCollector } from './pod-gc.ts';
 import { garbageCollector } from './garbage-collector.ts';
 import { absenceMarkers } from './absence-markers.ts';
 import { definitionCleanup } from './definition-cleanup.ts';
+import { policyStatus } from './policy-status.ts';
 import { statefulSetController } from './stateful-set/index.ts';
 import { daemonSetController } from './daemon-set/index.ts';
 import { resourceQuota } from './resource-quota.ts';
@@ -53,6 +54,7 @@ export const builtInControllers: readonly Controller[] = [
   garbageCollector,
   absenceMarkers,
   definitionCleanup,
+  policyStatus,
   resourceQuota,
   defaultServiceAccounts,
   rootCertificatePublisher,
