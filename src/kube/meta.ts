@@ -1,4 +1,5 @@
 // What all objects have in common: keys, owners, finalizers and conditions.
+import { extended } from './json.ts';
 import type { Condition, KubeObject, OwnerReference } from './types.ts';
 
 /** `namespace/name`, or just the name of a cluster-scoped object. */
@@ -38,7 +39,7 @@ export function controllerReference({ apiVersion, kind, metadata }: KubeObject):
 }
 
 export function withMetadata<T extends KubeObject>(object: T, metadata: Partial<KubeObject['metadata']>): T {
-  return { ...object, metadata: { ...object.metadata, ...metadata } };
+  return { ...object, metadata: extended(object.metadata, metadata) };
 }
 
 export function hasFinalizer(object: KubeObject, finalizer: string): boolean {
@@ -72,7 +73,10 @@ export function isConditionTrue(object: HasConditions<Condition>, type: string):
 export function withCondition<C extends Condition>(conditions: C[] | undefined, next: C, timestamp: string): C[] {
   const list = conditions ?? [];
   const index = list.findIndex(({ type }) => type === next.type);
-  if (index < 0) return [...list, { ...next, lastTransitionTime: timestamp }];
+  if (index < 0) return [...list, extended(next, { lastTransitionTime: timestamp })];
   const { status, lastTransitionTime } = list[index];
-  return list.with(index, { ...next, lastTransitionTime: status === next.status ? lastTransitionTime : timestamp });
+  return list.with(
+    index,
+    extended(next, { lastTransitionTime: status === next.status ? lastTransitionTime : timestamp }),
+  );
 }

@@ -1,4 +1,5 @@
 // The two ways to act on a pod without writing it: binding it to a node, and evicting it.
+import { extended } from '../../kube/json.ts';
 import { isTerminating, keyOf, withCondition } from '../../kube/meta.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
 import { matchesSelector } from '../../kube/selectors.ts';
@@ -43,8 +44,8 @@ export function bind(caller: Caller, target: Pod, nodeName: string, reasoning: R
     throw request.refuse(new ApiError('Conflict', 409, message));
   }
   const conditions = withCondition(pod.status.conditions, SCHEDULED, caller.backend.clock.timestamp());
-  const status = { ...pod.status, conditions };
-  return request.commit(pod, { ...pod, spec: { ...pod.spec, nodeName }, status });
+  const status = extended(pod.status, { conditions });
+  return request.commit(pod, { ...pod, spec: extended(pod.spec, { nodeName }), status });
 }
 
 export function budgetsFor(api: Reader, { metadata }: Pod): PodDisruptionBudget[] {

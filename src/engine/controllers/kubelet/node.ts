@@ -1,4 +1,5 @@
 // The kubelet's side of a node. A healthy node's heartbeat is implied; only its end is recorded.
+import { extended } from '../../../kube/json.ts';
 import { conditionOf, withCondition } from '../../../kube/meta.ts';
 import type { core, Node } from '../../../kube/types.ts';
 import { POWER_ANNOTATION } from '../../../kube/well-known.ts';
@@ -90,7 +91,7 @@ export const kubeletNodes: Controller = {
     const newest = local(newestRegistration);
     if (newest.timestamp !== timestamp) Object.assign(newest, { timestamp, conditions: withHealth([], timestamp) });
     const conditions = node.status.conditions ? withHealth(node.status.conditions, timestamp) : newest.conditions;
-    api.updateStatus(node, Object.assign({}, node.status, { conditions }), {
+    api.updateStatus(node, extended(node.status, { conditions }), {
       why: isBack ? 'the node has power again' : 'the node registered',
     });
     if (isBack) api.event(node, 'Normal', 'NodeReady', `Node ${name} status is now: NodeReady`);

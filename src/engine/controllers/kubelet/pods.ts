@@ -1,4 +1,5 @@
 // The kubelet's side of pods: one controller stands in for the kubelets of all nodes.
+import { extended } from '../../../kube/json.ts';
 import { isTerminating } from '../../../kube/meta.ts';
 import { allContainers, isFinished, isReady } from '../../../kube/pod.ts';
 import { SECOND } from '../../../kube/time.ts';
@@ -78,8 +79,7 @@ function podsToSync({ key, before, after }: Change<Pod>, { local }: Context): st
 function statusFrom(pod: Pod, node: Node, report: Report, { chance, local }: Context): Pod['status'] {
   const conditions = [...report.conditions];
   for (const condition of pod.status.conditions ?? []) if (!isKubeletCondition(condition)) conditions.push(condition);
-  // V8 gives each spread copy that then gains keys a shape of its own, which makes every later reader slow.
-  const status = Object.assign({}, pod.status, { phase: report.phase, conditions });
+  const status: Pod['status'] = extended(pod.status, { phase: report.phase, conditions });
   status.startTime ??= report.round.timestamp;
   if (report.init.length > 0) status.initContainerStatuses = report.init;
   if (report.main.length > 0) status.containerStatuses = report.main;
