@@ -37,6 +37,12 @@ const KIND_GAPS: readonly KindGap[] = [
     ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'],
     'A webhook is skipped, unless a plug-in stands in for its server.',
   ),
+  {
+    subject: 'TidbCluster: tiflash, ticdc, pump, tlsCluster',
+    kinds: ['TidbCluster'],
+    appliesTo: ({ spec }) => ['tiflash', 'ticdc', 'pump', 'tlsCluster'].some((field) => getPath(spec, [field])),
+    sentence: 'Only PD, TiKV and TiDB run: there is no TiFlash, TiCDC, Pump or TLS.',
+  },
   ofKinds(['APIService'], 'The API that an APIService registers is not served.'),
   ofKinds(['CertificateSigningRequest'], 'Nothing approves or signs a certificate request.'),
   ofKinds(['FlowSchema', 'PriorityLevelConfiguration'], 'Requests are never queued or throttled.'),
@@ -108,8 +114,8 @@ export function notSimulated(object: KubeObject, api: Reader): string[] {
   const kind = api.kinds.find(object.apiVersion, object.kind);
   if (!kind) return [];
   // A kind that a plug-in brought has its controller, and goes by its plain name.
-  if (kind.custom) return kind.id === qualified(kind.kind, kind.apiVersion) ? [UNMANAGED.sentence] : [];
-  const spec = podSpecOf(object);
+  if (kind.custom && kind.id === qualified(kind.kind, kind.apiVersion)) return [UNMANAGED.sentence];
+  const spec = kind.custom ? undefined : podSpecOf(object);
   return [
     ...KIND_GAPS.filter((gap) => gap.kinds.includes(kind.id) && (gap.appliesTo?.(object) ?? true)),
     ...POD_GAPS.filter((gap) => spec && gap.appliesTo(spec)),

@@ -92,6 +92,38 @@ describe('with the webhook', () => {
     expect(incidents()).toEqual([expect.stringContaining('leader db-pd-0 was deleted in office')]);
   });
 
+  test('a scale-in that is taken back halfway leaves a store that must start afresh', async () => {
+    await db.kubectl('patch tc db --type=merge -p {"spec":{"tikv":{"replicas":3}}}');
+    await db.cluster.advance(500);
+    await db.change({ tikv: { replicas: 4 } });
+    expect(overviewOf(db.cluster.engine.api, db.tc).faults).toEqual([
+      expect.stringContaining('Delete its claim and the pod'),
+    ]);
+
+    await db.run('delete pvc/tikv-db-tikv-3 pod/db-tikv-3 --wait=false');
+    expect(db.readiness).toBe('Ready');
+  });
+
+  test('a drain never reaches it', async () => {
+    const node = db.cluster.engine.api.get('Pod', 'default/db-pd-0')?.spec.nodeName;
+    await db.run(`drain ${node}`);
+
+    expect(db.rules('db-pd-0')).toEqual(['unchecked', 'CR4']);
+  });
+
+  test('the overview says what each component waits for', async () => {
+    const waits = (): unknown[] => overviewOf(db.cluster.engine.api, db.tc).components.map(({ wait }) => wait);
+    await db.kubectl('patch tc db --type=merge -p {"spec":{"version":"v5.4.0"}}');
+    await db.cluster.advance(500);
+    expect(waits()).toEqual([undefined, 'Upgrades after PD.', 'Upgrades after PD.']);
+
+    await db.cluster.settle();
+    expect(waits()).toEqual([undefined, undefined, undefined]);
+    await db.change({ tikv: { replicas: 3 } });
+    await db.change({ tikv: { replicas: 2 } });
+    expect(waits()[1]).toBe('Not scaled in: each region needs 3 stores that are Up.');
+  });
+
   test('a dry run has no side effects', async () => {
     await db.configure({ extraServiceAccounts: ['admin'] });
     const { stderr } = await db.cluster.kubectl(['delete', 'pod', 'db-pd-0', '--dry-run=server']);
@@ -135,7 +167,6 @@ describe('with the webhook', () => {
     expect(db.tc.status?.pd).toMatchObject({ synced: false, image: 'pingcap/pd:v5.3.0' });
 
     await db.run('annotate tc db tidb.pingcap.com/force-upgrade=true');
-    await db.run('delete pod db-pd-1');
     expect(db.rules('db-pd-2')).toEqual(['PD2', 'CR4']);
     expect([db.tc.status?.tidb?.image, db.readiness]).toEqual(['pingcap/tidb:v5.4.0', 'Ready']);
   });

@@ -1,6 +1,6 @@
 // What the webhook has said, read back from the trace.
 import type { TraceEntry } from '../../engine/runtime/trace.ts';
-import { WEBHOOK_NAME } from './names.ts';
+import { isManaged, WEBHOOK_NAME } from './names.ts';
 
 export interface Verdict {
   /** The key of the pod. */
@@ -16,24 +16,52 @@ export interface Verdict {
   times: number;
 }
 
-function verdictIn({ kind, key, verb, stages, refusal, at }: TraceEntry): Verdict | undefined {
+/** A pod of the operator's that came or went without the webhook being called. */
+function uncheckedIn({ key, subresource, change, at }: TraceEntry): Verdict | undefined {
+  const pod = change?.before ?? change?.after;
+  if (!pod || !isManaged(pod) || (subresource !== undefined && subresource !== 'eviction')) return undefined;
+  const detail = subresource
+    ? 'The pod was evicted, and evictions never reach the webhook.'
+    : 'The webhook was switched off.';
+  return {
+    pod: key,
+    verb: change?.before ? 'delete' : 'create',
+    rule: 'unchecked',
+    detail,
+    isAllowed: true,
+    at,
+    times: 1,
+  };
+}
+
+function verdictIn(entry: TraceEntry): Verdict | undefined {
+  const { kind, key, verb, stages, refusal, at, change } = entry;
   if (kind !== 'Pod' || (verb !== 'create' && verb !== 'delete')) return undefined;
+  // The kubelet's last word on a pod that is going already decides nothing.
+  if (change?.before?.metadata.deletionTimestamp) return undefined;
   const stage = stages?.findLast(({ name }) => name === WEBHOOK_NAME);
-  if (!stage?.rule) return undefined;
+  if (!stage?.rule) return uncheckedIn(entry);
   const isAllowed = stage.verdict !== 'refused';
   return { pod: key, verb, rule: stage.rule, detail: stage.detail ?? '', isAllowed, refusal, at, times: 1 };
 }
 
-/** By pod, oldest first. The kubelet's last word on a pod that is going already is left out: it decides nothing. */
+/** By pod, oldest first. */
 export function verdictsIn(entries: Iterable<TraceEntry>): Map<string, Verdict[]> {
   const byPod = new Map<string, Verdict[]>();
   for (const entry of entries) {
-    const verdict = entry.change?.before?.metadata.deletionTimestamp ? undefined : verdictIn(entry);
+    const verdict = verdictIn(entry);
     if (!verdict) continue;
     const known = byPod.get(verdict.pod) ?? [];
-    if (known.at(-1)?.rule === verdict.rule) verdict.times += known.pop()?.times ?? 0;
+    const last = known.at(-1);
+    if (last?.rule === verdict.rule && last.verb === verdict.verb) verdict.times += known.pop()?.times ?? 0;
     known.push(verdict);
     byPod.set(verdict.pod, known);
   }
   return byPod;
+}
+
+export function latestVerdict(entries: Iterable<TraceEntry>): Verdict | undefined {
+  let latest: Verdict | undefined;
+  for (const entry of entries) latest = verdictIn(entry) ?? latest;
+  return latest;
 }

@@ -3,7 +3,7 @@ import { SECOND } from '../../../kube/time.ts';
 import { hostOf } from '../names.ts';
 import { ordinalOf } from '../ordinals.ts';
 import type { Process } from './process.ts';
-import { outageOf, type PdState, quorumOf } from './state.ts';
+import { outageOf, type PdState, quorumOf, START_AFRESH } from './state.ts';
 
 export const TRANSFER_MS = SECOND;
 const LEASE_MS = 3 * SECOND;
@@ -13,7 +13,7 @@ function join(state: PdState, { tc, pod, podName, volume, version }: Process, no
   const host = hostOf(tc, 'pd', podName, tc.spec.clusterDomain);
   const name = tc.spec.clusterDomain ? host : podName;
   if (state.retiredVolumes.includes(volume)) {
-    state.rejected.push({ pod, reason: 'its member was removed, and cannot join again with the same data' });
+    state.rejected.push({ pod, reason: `its member was removed. ${START_AFRESH}` });
   } else if (state.members.some((member) => member.name === name)) {
     state.rejected.push({ pod, reason: `member ${name} exists, with other data` });
   } else {

@@ -5,7 +5,7 @@ import { storeAddress } from '../names.ts';
 import type { StoreState } from '../types.ts';
 import type { Process } from './process.ts';
 import { dealRegions, moveRegions } from './regions.ts';
-import type { PdState, Store } from './state.ts';
+import { type PdState, START_AFRESH, type Store } from './state.ts';
 
 const DISCONNECTED_AFTER_MS = 20 * SECOND;
 const DOWN_AFTER_MS = 30 * MINUTE;
@@ -31,7 +31,8 @@ export function registerStores(state: PdState, processes: readonly Process[], ma
   for (const { tc, pod, podName, volume } of processes) {
     const address = storeAddress(tc, podName, tc.spec.clusterDomain);
     const known = state.stores.find((store) => store.volume === volume);
-    if (known?.state === 'Tombstone') state.rejected.push({ pod, reason: `store ${known.id} is tombstone` });
+    if (known?.state === 'Tombstone')
+      state.rejected.push({ pod, reason: `store ${known.id} is Tombstone. ${START_AFRESH}` });
     if (known) continue;
 
     const holder = state.stores.find((store) => store.address === address && store.state !== 'Tombstone');
