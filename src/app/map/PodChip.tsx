@@ -26,6 +26,7 @@ export const PodChip = memo(function PodChip({ pod }: { pod: PodRow }): ReactNod
     const current = rows.workloads.get(workload)?.revision;
     return Boolean(current && revision && current !== revision);
   });
+  const mark = useAppState(({ podMarks }) => podMarks.get(key));
 
   const element = useRef<HTMLButtonElement>(null);
   const isNewlyPlaced = useRef(state === 'starting');
@@ -42,6 +43,7 @@ export const PodChip = memo(function PodChip({ pod }: { pod: PodRow }): ReactNod
     state === 'unready' ? `${status}, not ready` : status,
     isOld && 'old revision',
     claims > 0 && 'has a volume',
+    mark?.description,
   ]
     .filter(Boolean)
     .join(', ');
@@ -58,6 +60,7 @@ export const PodChip = memo(function PodChip({ pod }: { pod: PodRow }): ReactNod
     >
       <span className="pod-label">{labelOf(name)}</span>
       {SIGNS[state] && <span className="pod-sign">{SIGNS[state]}</span>}
+      {mark && <span className={`pod-mark badge ${mark.tone}`}>{mark.text}</span>}
     </button>
   );
 });

@@ -12,6 +12,14 @@ export interface Notice {
   tone: Tone;
 }
 
+/** A word on a pod's chip, for what only an operator knows about the pod. */
+export interface PodMark {
+  text: string;
+  /** The same in full, for the tooltip and screen readers. */
+  description: string;
+  tone: Tone;
+}
+
 export interface AppState {
   // From the worker.
   rows: ClusterRows;
@@ -38,6 +46,8 @@ export interface AppState {
   groupBy: string;
   /** Text that is being edited, by editor, so that looking elsewhere does not lose it. */
   drafts: Record<string, string | undefined>;
+  /** By the pod's key. */
+  podMarks: ReadonlyMap<string, PodMark>;
   dialog: ReactNode;
   notices: Notice[];
 }
@@ -69,6 +79,7 @@ export function initialState(): AppState {
     focus: undefined,
     groupBy: ZONE_LABEL,
     drafts: {},
+    podMarks: new Map(),
     dialog: undefined,
     notices: [],
   };
