@@ -13,7 +13,7 @@ export default defineConfig({
     minify: false,
     ssr: true,
     rolldownOptions: {
-      input: { index: 'src/index.ts' },
+      input: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
       external: (id) => id.startsWith('node:') || DEPENDENCIES.some((name) => id === name || id.startsWith(`${name}/`)),
       output: { chunkFileNames: 'chunks/[name]-[hash].js' },
     },

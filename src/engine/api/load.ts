@@ -6,7 +6,7 @@ import { absentOwnerKind } from './absent-owner.ts';
 import { markersFor } from './absent-references.ts';
 import type { Backend, Caller } from './backend.ts';
 import { receive } from './decode.ts';
-import { badRequest, messageOf, qualified } from './errors.ts';
+import { messageOf, qualified } from './errors.ts';
 import type { Kind, RegisteredKind } from './kind.ts';
 
 /** Stands in for the definition of a custom kind whose objects were restored without it. */
@@ -22,16 +22,30 @@ function knownKind({ kinds }: Backend, { apiVersion = '', kind = '' }: Manifest)
   return kinds.find(apiVersion, kind) ?? kinds.findInGroup(groupOf(apiVersion), kind);
 }
 
+/** One of the objects given to `load` cannot be restored. */
+export class LoadError extends Error {
+  override readonly name = 'LoadError';
+  /** Its index among them. */
+  readonly position: number;
+  readonly reason: string;
+
+  constructor({ kind = 'no kind', metadata }: Manifest, position: number, cause: string) {
+    const subject = `${kind} ${metadata?.name ?? 'with no name'}`;
+    super(`cannot load object ${position + 1} (${subject}): ${cause}`);
+    this.position = position;
+    this.reason = `${subject}: ${cause}`;
+  }
+}
+
 function read(kind: Kind, input: Manifest, position: number): KubeObject {
   const name = input.metadata?.name;
-  const place = `cannot load object ${position + 1} (${input.kind ?? 'no kind'} ${name ?? 'with no name'})`;
   if (!input.apiVersion || !input.kind || !name)
-    throw badRequest(`${place}: it needs apiVersion, kind and metadata.name`);
-  if (String(name).includes('/')) throw badRequest(`${place}: a name may not contain '/'`);
+    throw new LoadError(input, position, 'it needs apiVersion, kind and metadata.name');
+  if (String(name).includes('/')) throw new LoadError(input, position, "a name may not contain '/'");
   try {
     return receive(kind, input);
   } catch (error) {
-    throw badRequest(`${place}: ${messageOf(error)}`);
+    throw new LoadError(input, position, messageOf(error));
   }
 }
 

@@ -17,9 +17,12 @@ const PROGRESS_INTERVAL = 200_000;
 
 /**
  * Reads a file in steps, for a caller that shows progress or may give up. The objects come only as the generator's
- * return value, so a file with a mistake is never half imported.
+ * return value, so a file with a mistake is never half imported. `inspect` sees each object at once, and may throw.
  */
-export function* streamManifests(input: string | Uint8Array): Generator<ReadProgress, LocatedObject[], void> {
+export function* streamManifests(
+  input: string | Uint8Array,
+  inspect?: (located: LocatedObject) => void,
+): Generator<ReadProgress, LocatedObject[], void> {
   checkSize(input.length);
   const text = unwrap(typeof input === 'string' ? input : decodeText(input));
   const budget = newAliasBudget();
@@ -27,7 +30,10 @@ export function* streamManifests(input: string | Uint8Array): Generator<ReadProg
   let reported = 0;
   for (const document of splitDocuments(text)) {
     for (const { value, line, end } of readDocument(document, budget)) {
-      for (const located of objectsOf(value, line)) found.push(located);
+      for (const located of objectsOf(value, line)) {
+        inspect?.(located);
+        found.push(located);
+      }
       if (end - reported < PROGRESS_INTERVAL) continue;
       reported = end;
       yield { fraction: end / text.length, objects: found.length };

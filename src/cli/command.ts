@@ -1,0 +1,38 @@
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { messageOf } from '../engine/api/errors.ts';
+import type { Terminal } from './terminal.ts';
+
+export const EXIT = { fine: 0, trouble: 1, badInput: 2 } as const;
+
+/** What a subcommand's file exports. Whatever `run` throws is printed, and ends it with `EXIT.badInput`. */
+export interface Command {
+  /** What `--help` prints. */
+  help: string;
+  run(argv: string[], terminal: Terminal): Promise<number>;
+}
+
+/** A mistake on the command line itself. */
+export class UsageError extends Error {}
+
+type Options = NonNullable<ParseArgsConfig['options']>;
+export type Arguments<T extends Options> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
+
+export function readArguments<const T extends Options>(args: string[], options: T): Arguments<T> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(messageOf(error).replace(/\. To specify a positional.*/s, ''));
+  }
+}
+
+export function wholeNumber(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (!/^\d{1,9}$/.test(text)) throw new UsageError(`--${flag} takes a whole number, not "${text}"`);
+  return Number(text);
+}
+
+export function oneOf<T extends string>(flag: string, text: string, choices: readonly T[]): T {
+  const chosen = choices.find((choice) => choice === text);
+  if (!chosen) throw new UsageError(`--${flag} takes ${choices.join(' or ')}, not "${text}"`);
+  return chosen;
+}

@@ -1,0 +1,74 @@
+// What the arguments of a command name. All of it is read before anything runs.
+import { sep } from 'node:path';
+import { type Found, ImportError, readFiles, type SourceFile } from '../insight/import/read.ts';
+import { baseName, cleanPath, dirName, type Files, KUSTOMIZATION_NAMES } from '../render/files.ts';
+import { renderKustomization } from '../render/kustomize/index.ts';
+import { UsageError } from './command.ts';
+import { isChart, kustomizationFiles, kustomizationIn, readAll, readBytes, statsOf, walk } from './files.ts';
+import type { Terminal } from './terminal.ts';
+
+const MANIFEST_NAME = /\.(ya?ml|json)(\.gz)?$/i;
+
+export type Input = { type: 'objects'; found: Found[] } | { type: 'chart'; path: string; files: Files };
+
+/** Files that are yet to be read. */
+interface Unread {
+  type: 'files';
+  files: SourceFile[];
+}
+
+function sourceFile(path: string): SourceFile {
+  return { name: path, size: statsOf(path).size, read: async () => readBytes(path) };
+}
+
+async function manifestsIn(folder: string, terminal: Terminal): Promise<SourceFile[]> {
+  const skipped: string[] = [];
+  const enters = (inner: string): boolean => {
+    if (baseName(inner).startsWith('.')) return false;
+    const isRendered = isChart(inner) || kustomizationIn(inner) !== undefined;
+    if (isRendered) skipped.push(inner);
+    return !isRendered;
+  };
+  const paths = [...walk(folder, enters)].filter((path) => MANIFEST_NAME.test(path) && !baseName(path).startsWith('.'));
+  for (const inner of skipped)
+    await terminal.err(`Left out ${inner}: a chart or a kustomization runs only when it is named.\n`);
+  if (paths.length === 0)
+    throw new ImportError({ file: folder }, 'there is no .yaml, .yml or .json file in this folder');
+  return paths.map(sourceFile);
+}
+
+async function open(given: string, terminal: Terminal): Promise<Input | Unread> {
+  if (given === '-') return { type: 'files', files: [{ name: 'standard input', size: 1, read: terminal.readInput }] };
+  if (/^https?:\/\//.test(given))
+    throw new ImportError({ file: given }, 'nothing is downloaded: save it as a file first');
+  const path = cleanPath(given.replaceAll(sep, '/'));
+  if (statsOf(given).isDirectory()) {
+    if (isChart(path)) return { type: 'chart', path, files: readAll(walk(path)) };
+    if (!kustomizationIn(path)) return { type: 'files', files: await manifestsIn(path, terminal) };
+    const objects = await renderKustomization(kustomizationFiles(path), path);
+    return { type: 'objects', found: objects.map((object) => ({ object, file: path })) };
+  }
+  if ([...KUSTOMIZATION_NAMES, 'Chart.yaml'].includes(baseName(path))) return open(dirName(path), terminal);
+  if (/\.(tgz|tar\.gz)$/.test(path)) return { type: 'chart', path, files: { [path]: readBytes(path) } };
+  return { type: 'files', files: [sourceFile(given)] };
+}
+
+/** One input for each argument. Throws an error that names the file, the line and the cause. */
+export async function readInputs(names: readonly string[], terminal: Terminal): Promise<Input[]> {
+  if (names.length === 0) throw new UsageError('name at least one file or folder, or - for standard input');
+  const opened: (Input | Unread)[] = [];
+  for (const name of names) opened.push(await open(name, terminal));
+  const read = await readFiles(
+    opened.flatMap((input) => (input.type === 'files' ? input.files : [])),
+    { onProgress: ({ file, fraction }) => void terminal.status(`Reading ${file}: ${Math.floor(fraction * 100)}%`) },
+  );
+  terminal.status('');
+  const inputs = opened.map((input): Input =>
+    input.type === 'files' ? { type: 'objects', found: read.splice(0, input.files.length).flat() } : input,
+  );
+  if (inputs.every((input) => input.type === 'objects' && input.found.length === 0)) {
+    const file = names.map((name) => (name === '-' ? 'standard input' : name)).join(', ');
+    throw new ImportError({ file }, 'there is no Kubernetes object in it');
+  }
+  return inputs;
+}

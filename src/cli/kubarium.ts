@@ -1,0 +1,49 @@
+// The table of subcommands. A new one is one file and one line here.
+import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../engine/api/errors.ts';
+import { own } from '../kube/json.ts';
+import { type Command, EXIT, UsageError } from './command.ts';
+import type { Terminal } from './terminal.ts';
+
+const COMMANDS: Record<string, { summary: string; load(): Promise<Command> }> = {
+  run: {
+    summary: 'Run manifests, dumps, charts and scenarios, and show where the pods go',
+    load: () => import('./run.ts'),
+  },
+};
+
+function overview(): string {
+  const rows = Object.entries(COMMANDS).map(([name, { summary }]) => `  ${name.padEnd(8)}${summary}\n`);
+  return `Kubarium simulates a Kubernetes 1.34 cluster.
+
+Usage: kubarium COMMAND [OPTIONS]
+
+${rows.join('')}
+"kubarium COMMAND --help" says more. "kubarium --version" prints the version.
+`;
+}
+
+const asksForHelp = (word: string): boolean => word === '--help' || word === '-h';
+
+/** Runs a command line, and answers its exit code. */
+export async function kubarium([name = '', ...argv]: string[], terminal: Terminal): Promise<number> {
+  if (name === 'help') return kubarium([...argv.slice(0, 1), '--help'], terminal);
+  if (asksForHelp(name)) return terminal.out(overview()).then(() => EXIT.fine);
+  if (['--version', '-v', 'version'].includes(name)) return terminal.out(`${manifest.version}\n`).then(() => EXIT.fine);
+  const entry = own(COMMANDS, name);
+  if (!entry) {
+    await terminal.err(name ? `error: unknown command "${name}"\n\n${overview()}` : overview());
+    return EXIT.badInput;
+  }
+
+  try {
+    const command = await entry.load();
+    if (argv.some(asksForHelp)) return await terminal.out(command.help).then(() => EXIT.fine);
+    return await command.run(argv, terminal);
+  } catch (error) {
+    terminal.status('');
+    const advice = error instanceof UsageError ? `\nSee "kubarium ${name} --help".` : '';
+    await terminal.err(`error: ${messageOf(error)}${advice}\n`);
+    return EXIT.badInput;
+  }
+}

@@ -1,0 +1,42 @@
+// The parts of a report, as text.
+import type { Refusal } from '../insight/import/apply.ts';
+import type { Gap, Waiting } from '../insight/import/outcome.ts';
+
+const NAMES_SHOWN = 3;
+
+export function some(names: readonly string[], count = names.length): string {
+  const shown = names.slice(0, NAMES_SHOWN);
+  return shown.join(', ') + (count > shown.length ? ` and ${count - shown.length} more` : '');
+}
+
+/** A first line, with the others indented under it. */
+export function item(first: string, ...others: (string | undefined)[]): string {
+  const lines = others.flatMap((text) => text?.split('\n') ?? []);
+  return [`  ${first}`, ...lines.map((line) => `    ${line}`)].join('\n');
+}
+
+/** Nothing at all, if there are no items. */
+export function section(title: string, items: readonly string[]): string {
+  return items.length > 0 ? `\n${title}\n${items.join('\n')}\n` : '';
+}
+
+export function pendingSection(waiting: readonly Waiting[]): string {
+  return section(
+    'Pending',
+    waiting.map(({ pods, message, why }) => item(some(pods), message, why)),
+  );
+}
+
+export function refusedSection(refusals: readonly Refusal[]): string {
+  return section(
+    'Refused',
+    refusals.map(({ place, message, hint }) => item(place, message, hint)),
+  );
+}
+
+export function gapSection(gaps: readonly Gap[]): string {
+  return section(
+    'Not simulated',
+    gaps.map(({ sentence, objects }) => item(some(objects), sentence)),
+  );
+}
