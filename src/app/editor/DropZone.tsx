@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { isTyping } from '../shell/is-typing.ts';
 import { useApp } from '../store/hooks.ts';
+import { droppedEntries } from './entries.ts';
 import { receiveFiles, receiveText } from './receive.tsx';
 import './editor.css';
 
@@ -23,7 +24,7 @@ export default function DropZone(): ReactNode {
       if (!hasFiles(event)) return;
       event.preventDefault();
       event.stopPropagation();
-      void receiveFiles(app, [...(event.dataTransfer?.files ?? [])]);
+      void receiveFiles(app, droppedEntries(event.dataTransfer));
     };
     const onPaste = (event: ClipboardEvent): void => {
       const text = event.clipboardData?.getData('text/plain');
@@ -36,5 +37,5 @@ export default function DropZone(): ReactNode {
     return () => listening.abort();
   }, [app]);
 
-  return isOver && <div className="drop-hint">Drop files to run them here</div>;
+  return isOver && <div className="drop-hint">Drop files or folders to run them here</div>;
 }

@@ -1,11 +1,11 @@
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode } from 'react';
 import type { Problem } from '../../workers/calls/manifests.ts';
 import { useApp } from '../store/hooks.ts';
-import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { applyText } from './apply-text.ts';
+import { FilePicker } from './FilePicker.tsx';
 import { ManifestEditor } from './ManifestEditor.tsx';
-import { IMPORT_DRAFT, receiveFiles } from './receive.tsx';
+import { IMPORT_DRAFT } from './receive.tsx';
 
 export default function ImportDialog({
   title = 'Import',
@@ -15,7 +15,6 @@ export default function ImportDialog({
   problems?: readonly Problem[];
 }): ReactNode {
   const app = useApp();
-  const picker = useRef<HTMLInputElement>(null);
   const apply = async (text: string): Promise<Problem[]> => {
     const found = await applyText(app, text);
     if (found.length === 0) app.showDialog();
@@ -23,7 +22,9 @@ export default function ImportDialog({
   };
   return (
     <Dialog title={title} wide>
-      <p className="muted">Paste manifests here, or drop files anywhere. Nothing leaves this browser.</p>
+      <p className="muted">
+        Paste manifests here, or drop files, a Helm chart or a Kustomize folder anywhere. Nothing leaves this browser.
+      </p>
       <ManifestEditor
         id={IMPORT_DRAFT}
         label="Manifests to apply"
@@ -32,16 +33,9 @@ export default function ImportDialog({
         firstProblems={problems}
         autoFocus
       >
-        <Button onClick={() => picker.current?.click()}>Choose files…</Button>
+        <FilePicker />
+        <FilePicker folder />
       </ManifestEditor>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        aria-label="Files to import"
-        onChange={({ target }) => void receiveFiles(app, [...(target.files ?? [])])}
-      />
     </Dialog>
   );
 }

@@ -2,6 +2,7 @@
 import { lazy } from 'react';
 import type { App } from '../store/app.ts';
 import { applyText } from './apply-text.ts';
+import type { Entry } from './entries.ts';
 
 const ImportDialog = lazy(() => import('./ImportDialog.tsx'));
 
@@ -20,11 +21,30 @@ export async function receiveText(app: App, text: string, source = 'what you pas
   return false;
 }
 
-export async function receiveFiles(app: App, files: readonly File[]): Promise<void> {
+async function receiveManifests(app: App, entries: readonly Entry[]): Promise<readonly Entry[]> {
+  // A file that was picked by hand is read whatever its name. A folder holds other things too.
+  const wanted = entries.filter(({ path }) => !path.includes('/') || /\.(ya?ml|json)$/i.test(path));
+  if (wanted.length === 0) throw new Error('There is no manifest, chart or kustomization in that folder.');
+  const { decodeText } = await import('../../kube/manifests/index.ts');
+  const texts = await Promise.all(wanted.map(async ({ file }) => decodeText(new Uint8Array(await file.arrayBuffer()))));
+  const text = texts.length === 1 ? texts[0] : texts.map((part, i) => `# ${wanted[i].path}\n${part}`).join('\n---\n');
+  const source = wanted.length > 3 ? `${wanted.length} files` : wanted.map(({ path }) => path).join(', ');
+  if (await receiveText(app, text, source)) app.showDialog();
+  return [];
+}
+
+/** Takes the entries that it understands, and answers the others. */
+export type Receiver = (app: App, entries: readonly Entry[]) => Promise<readonly Entry[]>;
+
+/** Each is offered what those before it left. */
+const RECEIVERS: readonly Receiver[] = [
+  async (app, entries) => (await import('../charts/receive-charts.ts')).receiveCharts(app, entries),
+  receiveManifests,
+];
+
+export async function receiveFiles(app: App, entries: readonly Entry[] | Promise<readonly Entry[]>): Promise<void> {
   await app.attempt(async () => {
-    const { decodeText } = await import('../../kube/manifests/index.ts');
-    const texts = await Promise.all(files.map(async (file) => decodeText(new Uint8Array(await file.arrayBuffer()))));
-    const text = texts.length === 1 ? texts[0] : texts.map((part, i) => `# ${files[i].name}\n${part}`).join('\n---\n');
-    if (files.length > 0 && (await receiveText(app, text, files.map(({ name }) => name).join(', ')))) app.showDialog();
+    let left = await entries;
+    for (const receive of RECEIVERS) if (left.length > 0) left = await receive(app, left);
   });
 }
