@@ -19,15 +19,21 @@ export interface InspectorPanel {
   kinds?: readonly string[];
 }
 
+const hasTidb = ({ kinds }: AppState): boolean => kinds.includes('TidbCluster');
+
 /** The middle of the screen, one at a time. */
 export const views: readonly (Panel & { label: string })[] = [
   { id: 'map', label: 'Map', Component: MapView },
   { id: 'flow', label: 'Flow', Component: lazy(() => import('./flow/FlowView.tsx')) },
+  { id: 'charts', label: 'Charts', Component: lazy(() => import('./charts/ChartsView.tsx')) },
   { id: 'yaml', label: 'YAML', Component: lazy(() => import('./editor/YamlView.tsx')) },
 ];
 
 /** The left column, from the top. */
-export const sidebarPanels: readonly Panel[] = [{ id: 'workloads', Component: WorkloadList }];
+export const sidebarPanels: readonly Panel[] = [
+  { id: 'workloads', Component: WorkloadList },
+  { id: 'tidb', when: hasTidb, Component: lazy(() => import('./tidb/TidbPanel.tsx')) },
+];
 
 /** The right end of the top bar. */
 export const topBarPanels: readonly Panel[] = [
@@ -38,13 +44,16 @@ export const topBarPanels: readonly Panel[] = [
 export const backgroundPanels: readonly Panel[] = [
   { id: 'drop', Component: lazy(() => import('./editor/DropZone.tsx')) },
   { id: 'shortcuts', Component: lazy(() => import('./shell/Shortcuts.tsx')) },
+  { id: 'tidb-marks', when: hasTidb, Component: lazy(() => import('./tidb/MapMarks.tsx')) },
 ];
 
 /** The inspector's first tab, from the top. */
 export const inspectorPanels: readonly InspectorPanel[] = [
+  { id: 'tidb', kinds: ['Pod'], Component: lazy(() => import('./tidb/PodVerdicts.tsx')) },
   { id: 'why', kinds: ['Pod'], Component: lazy(() => import('./inspector/why/WhyPanel.tsx')) },
   { id: 'workload', kinds: WORKLOAD_KINDS, Component: lazy(() => import('./inspector/WorkloadPanel.tsx')) },
   { id: 'node', kinds: ['Node'], Component: lazy(() => import('./inspector/NodePanel.tsx')) },
   { id: 'scheduler-says', kinds: ['Pod'], Component: lazy(() => import('./inspector/why/NodeVerdicts.tsx')) },
+  { id: 'object', Component: lazy(() => import('./inspector/ObjectPanel.tsx')) },
   { id: 'ignored', Component: lazy(() => import('./inspector/IgnoredPanel.tsx')) },
 ];

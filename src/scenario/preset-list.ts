@@ -1,5 +1,6 @@
 import { bare, type Preset, shop } from './presets.ts';
+import { templating } from './templating-preset.ts';
 import { tidb } from './tidb-preset.ts';
 
 /** In the order of the menu. */
-export const presets: readonly Preset[] = [shop, tidb, bare];
+export const presets: readonly Preset[] = [shop, tidb, templating, bare];

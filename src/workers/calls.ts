@@ -7,7 +7,10 @@ export const modules = {
   objects: () => import('./calls/objects.ts'),
   scheduling: () => import('./calls/scheduling.ts'),
   manifests: () => import('./calls/manifests.ts'),
+  charts: () => import('./calls/charts.ts'),
   terminal: () => import('./calls/terminal.ts'),
+  flow: () => import('./calls/flow.ts'),
+  tidb: () => import('./calls/tidb.ts'),
 };
 
 type Modules = { [M in keyof typeof modules]: Awaited<ReturnType<(typeof modules)[M]>> };

@@ -5,4 +5,11 @@ import type { Panel } from '../panels.ts';
 /** A mode fills the view, and puts its own controls in a `<FlowBar>`. */
 export const modes: readonly (Panel & { label: string })[] = [
   { id: 'resources', label: 'Resources', Component: lazy(() => import('./resources/Resources.tsx')) },
+  { id: 'requests', label: 'Requests', Component: lazy(() => import('./requests/Requests.tsx')) },
+  {
+    id: 'templating',
+    label: 'Templating',
+    when: ({ kinds }) => kinds.includes('StackDefinition'),
+    Component: lazy(() => import('../charts/PassFlow.tsx')),
+  },
 ];

@@ -13,14 +13,16 @@ export interface Source {
   folder: string;
 }
 
-const relative = (path: string): string => cleanPath(path.replace(/^\/+/, ''));
+export const pathInImage = (path: string): string => cleanPath(path.replace(/^\/+/, ''));
 
 /** The same object for the same spec, so that a render can be found by it. */
 const filesOf = memoize(({ files = {}, binaryFiles = {} }: TemplateSource['spec']): Files => {
   const binary = Object.entries(binaryFiles).map(
     ([path, text]) => [path, Uint8Array.from(atob(text), (char) => char.charCodeAt(0))] as const,
   );
-  return Object.fromEntries([...Object.entries(files), ...binary].map(([path, content]) => [relative(path), content]));
+  return Object.fromEntries(
+    [...Object.entries(files), ...binary].map(([path, content]) => [pathInImage(path), content]),
+  );
 });
 
 export function templateSourceFor(api: Reader, image: string | undefined): TemplateSource | undefined {
@@ -52,5 +54,5 @@ export function resolveSource(api: Reader, { source: { image = '', path } = {}, 
       `image "${image}" cannot be pulled here: apply a TemplateSource with that spec.image, or use ${examples}`,
     );
   }
-  return { files, folder: path ? relative(path) : defaultFolder(files, engine?.type) };
+  return { files, folder: path ? pathInImage(path) : defaultFolder(files, engine?.type) };
 }

@@ -1,0 +1,93 @@
+import { Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Step } from '../../insight/templating/subject.ts';
+import { FilePicker } from '../editor/FilePicker.tsx';
+import { showImport } from '../editor/receive.tsx';
+import type { App } from '../store/app.ts';
+import { useApp, useQuery } from '../store/hooks.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu, type MenuEntry } from '../ui/Menu.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
+import { PassView } from './PassView.tsx';
+import { runSteps, showSubject } from './subject.ts';
+import { SubjectPicker, useSubject } from './SubjectPicker.tsx';
+import { Workbench } from './Workbench.tsx';
+import './charts.css';
+
+const PARENT_TABS = [
+  { id: 'edit', label: 'Edit' },
+  { id: 'passes', label: 'Passes' },
+];
+
+async function tryExample(app: App, { id, step }: { id: string; step: Step }): Promise<void> {
+  if (await runSteps(app, [step])) showSubject(app, id);
+}
+
+async function additions(app: App): Promise<MenuEntry[]> {
+  const examples = await app.calls.charts.examples();
+  return [
+    { label: 'Your own chart or Kustomize folder…', run: () => showImport(app) },
+    'separator',
+    ...examples.map((example) => ({ label: example.title, run: () => tryExample(app, example) })),
+  ];
+}
+
+function Welcome(): ReactNode {
+  const app = useApp();
+  const { data: examples = [] } = useQuery('charts', 'examples', [], { live: false });
+  return (
+    <div className="empty stack charts-welcome">
+      <h2>Run a chart</h2>
+      <p>
+        Drop a Helm chart (a folder or a .tgz) or a Kustomize folder anywhere on this page. Then change a value, and
+        watch the pods follow.
+      </p>
+      <div className="row">
+        <FilePicker folder />
+        <FilePicker />
+      </div>
+      <p>Or let a controller render one from a custom object:</p>
+      <div className="row">
+        {examples.map((example) => (
+          <Button key={example.id} onClick={() => void tryExample(app, example)}>
+            {example.title}
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export default function ChartsView(): ReactNode {
+  const app = useApp();
+  const { data, error } = useQuery('charts', 'list', []);
+  const subject = useSubject(data?.subjects);
+  const [tab, setTab] = useState('edit');
+  if (!data) return <p className="empty">{error ?? 'Loading…'}</p>;
+  const isParent = subject?.type === 'parent';
+  return (
+    <>
+      {subject && (
+        <div className="view-bar">
+          <SubjectPicker subjects={data.subjects} current={subject} />
+          {isParent && <Tabs label="Part of the parent" tabs={PARENT_TABS} current={tab} onChange={setTab} />}
+          <Menu className="push" items={() => additions(app)}>
+            <Plus /> Add
+          </Menu>
+        </div>
+      )}
+      {data.remarks.map((remark) => (
+        <p key={remark} className="callout warn small charts-remark">
+          {remark}
+        </p>
+      ))}
+      {!subject && <Welcome />}
+      {subject &&
+        (isParent && tab === 'passes' ? (
+          <PassView key={subject.id} parent={subject} />
+        ) : (
+          <Workbench key={subject.id} id={subject.id} />
+        ))}
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import { type ReactNode, useState } from 'react';
+import type { ObjectChange, Preview } from '../../insight/templating/index.ts';
+import type { Subject } from '../../insight/templating/subject.ts';
+import { CodeEditor } from '../editor/CodeEditor.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Diff } from '../ui/Diff.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
+
+function Change({ change: { title, before, after }, prunes }: { change: ObjectChange; prunes: boolean }): ReactNode {
+  return (
+    <li className="stack">
+      <p className="row">
+        <strong className="truncate">{title}</strong>
+        {!before && <Badge tone="good">new</Badge>}
+        {!after && <Badge tone={prunes ? 'bad' : 'warn'}>{prunes ? 'deleted' : 'left behind'}</Badge>}
+      </p>
+      {after || prunes ? (
+        <Diff before={before} after={after} label={`Changes to ${title}`} />
+      ) : (
+        <p className="muted small">It is no longer rendered, but nothing prunes it: it stays in the cluster.</p>
+      )}
+    </li>
+  );
+}
+
+interface OutputProps {
+  preview: Preview | undefined;
+  type: Subject['type'];
+  /** Given where the fault is in a file that is not open. */
+  onShowFault?(): void;
+}
+
+/** The rendered objects or, where they differ from what was applied, the difference. */
+export function Output({ preview, type, onShowFault }: OutputProps): ReactNode {
+  const [wantsChanges, setWantsChanges] = useState(true);
+  const { rendered = '', count = 0, changes = [], fault } = preview ?? {};
+  const tabs = [
+    { id: 'rendered', label: `Rendered (${count})` },
+    ...(changes.length > 0 ? [{ id: 'changes', label: `Changes (${changes.length})` }] : []),
+  ];
+  const showsChanges = wantsChanges && changes.length > 0;
+  const onChange = (id: string): void => setWantsChanges(id === 'changes' || changes.length === 0);
+
+  function body(): ReactNode {
+    if (!preview) return <p className="empty">Rendering…</p>;
+    if (fault) {
+      return (
+        <div className="callout bad stack" role="alert">
+          <strong>This does not render.</strong>
+          <pre className="charts-fault">{fault.message}</pre>
+          {onShowFault && (
+            <button type="button" className="link" onClick={onShowFault}>
+              Show the file
+            </button>
+          )}
+        </div>
+      );
+    }
+    if (!showsChanges) return <CodeEditor label="Rendered objects" value={rendered} />;
+    return (
+      <ul className="stack charts-changes" aria-label="Changes">
+        {changes.map((change) => (
+          <Change key={change.title} change={change} prunes={type === 'chart'} />
+        ))}
+      </ul>
+    );
+  }
+
+  return (
+    <section aria-label="Output" className="charts-output">
+      <header>
+        <Tabs label="Output" tabs={tabs} current={showsChanges ? 'changes' : 'rendered'} onChange={onChange} />
+      </header>
+      {body()}
+    </section>
+  );
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { FlowBar } from '../flow/FlowBar.tsx';
+import { useQuery } from '../store/hooks.ts';
+import { PassView } from './PassView.tsx';
+import { SubjectPicker, useSubject } from './SubjectPicker.tsx';
+
+/** The templating reconciler's passes, as a mode of the Flow view. */
+export default function PassFlow(): ReactNode {
+  const { data } = useQuery('charts', 'list', []);
+  const parents = data?.subjects.filter(({ type }) => type === 'parent') ?? [];
+  const parent = useSubject(parents);
+  return (
+    <>
+      <FlowBar>{parent && <SubjectPicker subjects={parents} current={parent} />}</FlowBar>
+      {parent ? (
+        <PassView key={parent.id} parent={parent} />
+      ) : (
+        <p className="empty">{data ? data.remarks.join(' ') : 'Loading…'}</p>
+      )}
+    </>
+  );
+}

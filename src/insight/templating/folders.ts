@@ -1,0 +1,83 @@
+// A chart or a kustomization among the terminal's files.
+import { parseManifests } from '../../kube/manifests/index.ts';
+import type { KubeObject } from '../../kube/types.ts';
+import { planRelease } from '../../kubectl/helm/plan.ts';
+import { currentOf, revisionsIn } from '../../kubectl/helm/releases.ts';
+import { quote } from '../../kubectl/shell/syntax.ts';
+import { baseName, filesIn, filesUnder, joinPath, KUSTOMIZATION_NAMES, RenderError } from '../../render/files.ts';
+import { firstToShow, type Subject, textsOf, type Workbench } from './subject.ts';
+
+const MAX_RELEASE_NAME_LENGTH = 53;
+
+export function releaseNameFor(folder: string): string {
+  const name = baseName(folder)
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '-');
+  return name.slice(0, MAX_RELEASE_NAME_LENGTH).replace(/^-|-$/g, '') || 'chart';
+}
+
+const pathTo = (folder: string): string => (folder === '.' ? folder : `./${folder}`);
+
+export function chartSubject({ context, files, renderers }: Workbench, folder: string): Subject {
+  const name = releaseNameFor(folder);
+  const everywhere = revisionsIn(context.api, undefined, name);
+  const namespace = everywhere.at(-1)?.namespace ?? 'default';
+  const history = everywhere.filter((release) => release.namespace === namespace);
+  const valuesPath = joinPath(folder, 'values.yaml');
+  const texts = { [valuesPath]: '', ...textsOf(filesUnder(folder, filesIn(files, folder))) };
+  // What is on screen is values.yaml alone, so values from an earlier command line must not win over it.
+  const flags = [...(currentOf(history)?.config ? ['--reset-values'] : []), '-n', namespace];
+  return {
+    type: 'chart',
+    texts,
+    valuesPath,
+    firstPath: firstToShow(texts, folder, valuesPath),
+    inputs: [files, ...history],
+    current: async () => parseManifests(currentOf(history)?.manifest ?? ''),
+    async render(edits) {
+      const wanted = {
+        name,
+        namespace,
+        files: filesIn({ ...files, ...edits }, folder),
+        config: {},
+        previous: history.at(-1),
+      };
+      const { release } = await planRelease(context, renderers, wanted).catch((error: unknown) => {
+        throw error instanceof RenderError
+          ? new RenderError(error.reason, joinPath(folder, error.file), error.line)
+          : error;
+      });
+      const line = quote(['helm', history.length > 0 ? 'upgrade' : 'install', name, pathTo(folder), ...flags]);
+      return { objects: parseManifests(release.manifest), steps: [{ line }] };
+    },
+  };
+}
+
+export function kustomizationSubject({ context: { api }, files, renderers }: Workbench, folder: string): Subject {
+  // Its bases lie beside it, in the folder that was dropped.
+  const [root] = folder.split('/');
+  const own = filesUnder(root, filesIn(files, root));
+  const texts = textsOf(own);
+  const valuesPath = KUSTOMIZATION_NAMES.map((name) => joinPath(folder, name)).find((path) => path in texts) ?? '';
+  const missingNamespaces = (objects: readonly KubeObject[]): string[] => {
+    const brought = objects.filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name);
+    const named = new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []));
+    return [...named].filter((name) => !brought.includes(name) && !api.get('Namespace', name));
+  };
+  return {
+    type: 'kustomization',
+    texts,
+    valuesPath,
+    firstPath: firstToShow(texts, folder, valuesPath),
+    inputs: [files],
+    current: () => renderers.kustomize(own, folder),
+    async render(edits) {
+      const objects = await renderers.kustomize({ ...own, ...edits }, folder);
+      const commands = [
+        ...missingNamespaces(objects).map((name) => ['create', 'namespace', name]),
+        ['apply', '-k', pathTo(folder)],
+      ];
+      return { objects, steps: commands.map((argv) => ({ line: quote(['kubectl', ...argv]) })) };
+    },
+  };
+}

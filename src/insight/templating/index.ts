@@ -1,0 +1,84 @@
+// The charts, kustomizations and parents of a run, and what an edit to one would change.
+import type { Reader } from '../../engine/api/api.ts';
+import { messageOf } from '../../engine/api/errors.ts';
+import { memoize } from '../../kube/json.ts';
+import { keyOf } from '../../kube/meta.ts';
+import type { KubeObject } from '../../kube/types.ts';
+import { toYaml } from '../../kube/yaml/write.ts';
+import { servedParents } from '../../operators/templating/definitions.ts';
+import { type Files, RenderError } from '../../render/files.ts';
+import { findPackages } from '../../render/packages.ts';
+import { parseRef, refId } from '../workload.ts';
+import { chartSubject, kustomizationSubject } from './folders.ts';
+import { parentSubject, SPEC } from './parent.ts';
+import type { Edits, Step, Subject, Workbench } from './subject.ts';
+
+export interface Listed {
+  /** `chart/FOLDER`, `kustomization/FOLDER`, or a parent's reference. */
+  id: string;
+  type: Subject['type'];
+  label: string;
+}
+
+export interface ObjectChange {
+  title: string;
+  /** As YAML. Empty for an object that is new, or no longer rendered. */
+  before: string;
+  after: string;
+}
+
+export interface Preview {
+  rendered: string;
+  count: number;
+  changes: ObjectChange[];
+  steps: Step[];
+  fault?: { message: string; path?: string; line?: number };
+}
+
+export const listFolders = memoize((files: Files): Listed[] =>
+  findPackages(files).map(({ type, folder }) => ({
+    id: `${type}/${folder}`,
+    type,
+    label: `${type === 'chart' ? 'Chart' : 'Kustomization'} ${folder}`,
+  })),
+);
+
+export function listParents(api: Reader): Listed[] {
+  return servedParents(api).map(({ kind, parent }) => {
+    const key = keyOf(parent);
+    return { id: refId({ kind, key }), type: 'parent', label: `${parent.kind} ${key.replace(/^default\//, '')}` };
+  });
+}
+
+export function findSubject(bench: Workbench, id: string): Subject | undefined {
+  const ref = parseRef(id);
+  const folder = listFolders(bench.files).find((listed) => listed.id === id);
+  if (!folder) return parentSubject(bench, ref);
+  return (folder.type === 'chart' ? chartSubject : kustomizationSubject)(bench, ref.key);
+}
+
+function byTitle(objects: readonly KubeObject[]): Map<string, string> {
+  const titleOf = ({ kind, metadata }: KubeObject): string =>
+    `${kind} ${metadata ? keyOf({ metadata }).replace(/^default\//, '') : ''}`;
+  return new Map(objects.map((object) => [titleOf(object), toYaml(object)]));
+}
+
+function faultOf(error: unknown): Preview['fault'] {
+  const located = [error, (error as Error | undefined)?.cause].find((cause) => cause instanceof RenderError);
+  const message = messageOf(located ?? error);
+  return { message: located?.file === SPEC ? message.slice(1) : message, path: located?.file, line: located?.line };
+}
+
+export async function previewOf(subject: Subject, edits: Edits): Promise<Preview> {
+  try {
+    const { objects, steps } = await subject.render(edits);
+    // What could not be rendered before gave the cluster nothing.
+    const [before, after] = [byTitle(await subject.current().catch(() => [])), byTitle(objects)];
+    const changes = [...new Set([...after.keys(), ...before.keys()])]
+      .map((title) => ({ title, before: before.get(title) ?? '', after: after.get(title) ?? '' }))
+      .filter((change) => change.before !== change.after);
+    return { rendered: objects.map(toYaml).join('---\n'), count: objects.length, changes, steps };
+  } catch (error) {
+    return { rendered: '', count: 0, changes: [], steps: [], fault: faultOf(error) };
+  }
+}

@@ -1,0 +1,10 @@
+import { queue, website } from '../operators/templating/examples/index.ts';
+import { type Preset, threeZones } from './presets.ts';
+
+export const templating: Preset = {
+  id: 'templating',
+  title: 'Templating reconciler',
+  description: 'A Helm chart and a kustomization, each rendered from the spec of a custom object.',
+  view: 'charts',
+  objects: () => [...threeZones(2, { memory: '8Gi' }), ...website.objects, ...queue.objects],
+};
