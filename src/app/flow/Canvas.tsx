@@ -1,0 +1,81 @@
+import { type Edge, type Node, type NodeTypes, ReactFlow } from '@xyflow/react';
+import { Maximize2, Minimize2 } from 'lucide-react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { Button } from '../ui/Button.tsx';
+import { STILL_GRAPH } from '../ui/graph.ts';
+import { useSize } from '../ui/use-size.ts';
+
+const MARGIN = { x: 17, y: 12 };
+/** A graph that would have to shrink further than this scrolls instead, until all of it is asked for. */
+const LEGIBLE_ZOOM = 0.74;
+const MAX_ZOOM = 1.5;
+const NO_EDGES: Edge[] = [];
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Places a node whose size is known, so that it need not be measured before it is drawn. */
+export function placed({ x, y, width, height }: Box): Omit<Node, 'id' | 'data'> {
+  return { position: { x, y }, width, height, measured: { width, height } };
+}
+
+interface CanvasProps {
+  label: string;
+  nodes: Node[];
+  edges?: Edge[];
+  nodeTypes: NodeTypes;
+  /** Of the whole graph, whose top left corner is at 0, 0. */
+  size: { width: number; height: number };
+  children?: ReactNode;
+}
+
+/** A graph that fits its frame, and scrolls like a page where it cannot: by wheel, touch, or moving the focus. */
+export function Canvas({ label, nodes, edges = NO_EDGES, nodeTypes, size, children }: CanvasProps): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  const frame = useSize(element) ?? size;
+  const [isWhole, setWhole] = useState(false);
+  const fit = Math.min(
+    MAX_ZOOM,
+    (frame.width - 2 * MARGIN.x) / size.width,
+    (frame.height - 2 * MARGIN.y) / size.height,
+  );
+  const zoom = Math.max(fit, isWhole ? 0.1 : LEGIBLE_ZOOM);
+  const x = Math.max(MARGIN.x, (frame.width - size.width * zoom) / 2);
+  const viewport = useMemo(() => ({ x, y: MARGIN.y, zoom }), [x, zoom]);
+  const sheet = {
+    width: Math.floor(size.width * zoom + 2 * MARGIN.x),
+    height: Math.floor(size.height * zoom + 2 * MARGIN.y),
+  };
+
+  return (
+    <div className="flow-canvas" ref={element}>
+      <div className="flow-scroller" role="group" aria-label={label}>
+        <div className="flow-sheet" style={sheet}>
+          <ReactFlow
+            {...STILL_GRAPH}
+            nodes={nodes}
+            edges={edges}
+            nodeTypes={nodeTypes}
+            viewport={viewport}
+            minZoom={0.1}
+            panOnDrag={false}
+            zoomOnScroll={false}
+            zoomOnPinch={false}
+            preventScrolling={false}
+          >
+            {children}
+          </ReactFlow>
+        </div>
+      </div>
+      {fit < LEGIBLE_ZOOM && (
+        <Button compact className="flow-fit" onClick={() => setWhole(!isWhole)}>
+          {isWhole ? <Maximize2 /> : <Minimize2 />} {isWhole ? 'Enlarge' : 'Show all'}
+        </Button>
+      )}
+    </div>
+  );
+}
