@@ -1,5 +1,6 @@
 import { ADMINISTRATOR, type User } from '../engine/api/api.ts';
 import { impersonated } from '../engine/api/rbac.ts';
+import type { RegisteredKind } from '../engine/api/kind.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Manifest } from '../kube/types.ts';
 import { KubectlError } from './errors.ts';
@@ -60,6 +61,8 @@ export class Call {
   readonly validation: 'Strict' | 'Warn' | 'Ignore';
   /** Told at the end, so that one bad object does not stop the others. */
   readonly errors: unknown[] = [];
+  /** The kinds that an operator's objects among the manifests will define. Unlike a CRD's, they can be used in the same file. */
+  readonly promisedKinds: RegisteredKind[] = [];
   /** What `-k` rendered. */
   kustomized: readonly Manifest[] = [];
   /** Runs the template of `-o go-template`. */

@@ -1,5 +1,5 @@
 // What `-f` and `-k` name.
-import { messageOf } from '../engine/api/errors.ts';
+import { messageOf, qualified } from '../engine/api/errors.ts';
 import { schedulerConfigObject } from '../engine/scheduler/index.ts';
 import { aggregate } from '../kube/field-errors.ts';
 import { goJson, isRecord } from '../kube/json.ts';
@@ -75,7 +75,9 @@ function toEntry(call: Call, value: unknown, source: string): Entry {
     given.metadata?.name ?? '',
     given.metadata?.namespace ?? '',
   ];
-  const kind = call.server.api.kinds.find(apiVersion, value.kind);
+  const kind =
+    call.server.api.kinds.find(apiVersion, value.kind) ??
+    call.promisedKinds.find((other) => other.apiVersion === apiVersion && other.kind === value.kind);
   if (!kind) {
     throw new KubectlError(
       `resource mapping not found for name: "${name}" namespace: "${written}" from "${source}": ` +
@@ -90,6 +92,8 @@ function toEntry(call: Call, value: unknown, source: string): Entry {
   }
   const namespace = kind.namespaced ? written || call.namespace : undefined;
   const manifest = { ...given, metadata: { ...given.metadata, namespace } } as KubeObject;
+  const promised = kind.custom ? kind.defines?.(manifest, call.engine.context) : undefined;
+  if (promised) call.promisedKinds.push({ ...promised, id: qualified(promised.kind, promised.apiVersion) });
   return { kind, namespace, name, manifest, source };
 }
 
