@@ -42,12 +42,12 @@ function Welcome(): ReactNode {
         Drop a Helm chart (a folder or a .tgz) or a Kustomize folder anywhere on this page. Then change a value, and
         watch the pods follow.
       </p>
-      <div className="row">
+      <div className="row changes">
         <FilePicker folder />
         <FilePicker />
       </div>
       <p>Or let a controller render one from a custom object:</p>
-      <div className="row">
+      <div className="row changes">
         {examples.map((example) => (
           <Button key={example.id} onClick={() => void tryExample(app, example)}>
             {example.title}
@@ -71,7 +71,7 @@ export default function ChartsView(): ReactNode {
         <div className="view-bar">
           <SubjectPicker subjects={data.subjects} current={subject} />
           {isParent && <Tabs label="Part of the parent" tabs={PARENT_TABS} current={tab} onChange={setTab} />}
-          <Menu className="push" items={() => additions(app)}>
+          <Menu className="push changes" items={() => additions(app)}>
             <Plus /> Add
           </Menu>
         </div>

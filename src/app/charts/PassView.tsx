@@ -67,7 +67,7 @@ export function PassView({ parent: { id, label } }: { parent: Listed }): ReactNo
         >
           <SkipForward /> Skip to it
         </Button>
-        <Menu compact disabled={applied.length === 0} items={() => drifts(app, applied)}>
+        <Menu compact className="changes" disabled={applied.length === 0} items={() => drifts(app, applied)}>
           Cause drift
         </Menu>
       </div>
@@ -82,7 +82,7 @@ export function PassView({ parent: { id, label } }: { parent: Listed }): ReactNo
         {leftBehind.length > 0 && (
           <p className="callout warn small">
             Nothing is pruned. Left behind until the parent is deleted: {leftBehind.map(nameOf).join(', ')}.{' '}
-            <button type="button" className="link" onClick={() => void removeLeftBehind()}>
+            <button type="button" className="link changes" onClick={() => void removeLeftBehind()}>
               Delete now
             </button>
           </p>

@@ -103,6 +103,7 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
         </Button>
         <Button
           look="primary"
+          className="changes"
           disabled={!preview || Boolean(fault) || (type === 'parent' && edited.length === 0)}
           onClick={onSubmit}
         >

@@ -94,7 +94,8 @@ export class TemplatingReconciler implements Controller {
     const { api } = context;
     const { orderedDeletion, shortWaitMs, logger } = this.settings;
     const kind = api.kinds.find(this.of.apiVersion, this.of.kind);
-    const parent = kind && api.get(kind.id, key);
+    const noun = orderedDeletion ? 'parent resource' : 'custom resource';
+    const parent = kind && wrapping(`could not get the ${noun}`, () => api.get(kind.id, key));
     if (!parent || (isTerminating(parent) && !orderedDeletion)) return undefined;
 
     const pass: Pass = { type: 'templating-pass', stages: [], children: [] };
@@ -113,7 +114,6 @@ export class TemplatingReconciler implements Controller {
 
     const { condition, ...result } = outcome;
     api.note(parent, summarise(pass), { ...pass, children: pass.children.slice(0, MAX_TRACED_CHILDREN) });
-    const noun = orderedDeletion ? 'parent resource' : 'custom resource';
     if (condition) reportSynced(context, { kind, parent, condition, logger, noun });
     return result;
   }

@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { createCluster } from '../../index.ts';
+import { runLine } from '../../kubectl/shell/index.ts';
+import { website } from '../../operators/templating/examples/index.ts';
+import type { Files } from '../../render/files.ts';
+import { inProcessRenderers as renderers } from '../../render/in-process.ts';
+import { parseRef } from '../workload.ts';
+import { findSubject, listFolders, previewOf } from './index.ts';
+import { nextPassAt, reportPass } from './pass.ts';
+import { asStdin, type Edits, type Step } from './subject.ts';
+
+const BLOG = 'Website.examples.kubarium.dev/default/blog';
+const MAP = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n';
+const FILES: Files = {
+  'shop/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+  'shop/charts/sub/Chart.yaml': 'apiVersion: v2\nname: sub\nversion: 1.0.0\n',
+  'shop/templates/a.yaml': `${MAP}data: {a: "{{ .Values.a }}"}\n`,
+  'site/base/kustomization.yaml': 'resources: [a.yaml]\n',
+  'site/base/a.yaml': MAP,
+  'site/extra/kustomization.yaml': 'kind: Component\n',
+  'site/prod/kustomization.yaml': 'namespace: prod\nresources: [../base]\n',
+};
+
+async function bench() {
+  const cluster = createCluster({ strict: true });
+  const { engine, driver } = cluster;
+  async function run(steps: readonly Step[]) {
+    for (const { line, stdin = '' } of steps) {
+      const io = { stdin, files: FILES, renderers, out: () => undefined, err: (text: string) => expect.fail(text) };
+      expect(await driver.complete(engine.spawn(line, runLine(line, engine, io)))).toBe(0);
+    }
+    await cluster.advance(2000);
+  }
+  function preview(id: string, edits: Edits = {}) {
+    const subject = findSubject({ context: engine.context, files: FILES, renderers }, id);
+    return subject ? previewOf(subject, edits) : expect.fail(`no ${id}`);
+  }
+  const states = () =>
+    reportPass(engine.api, engine.trace.newestFirst(), parseRef(BLOG))?.children.map(
+      ({ kind, key, state }) => `${kind} ${key} ${state}`,
+    );
+  await run([asStdin('kubectl apply -f -', website.objects)]);
+  return { cluster, run, preview, states };
+}
+
+test('subcharts, bases and components are not offered', () => {
+  expect(listFolders(FILES).map(({ id }) => id)).toEqual(['chart/shop', 'kustomization/site/prod']);
+});
+
+test('a chart is compared with its release', async () => {
+  const { run, preview } = await bench();
+  const first = await preview('chart/shop');
+  expect(first.changes).toMatchObject([{ title: 'ConfigMap a', before: '' }]);
+  await run(first.steps);
+  expect((await preview('chart/shop')).changes).toEqual([]);
+  const edited = await preview('chart/shop', { 'shop/values.yaml': 'a: new' });
+  expect(edited.changes[0].after).toContain('a: new');
+  expect(edited.steps[0].line).toMatch(/^helm upgrade shop \.\/shop/);
+});
+
+test('a kustomization gets the namespace that it needs', async () => {
+  const { run, preview, cluster } = await bench();
+  await run((await preview('kustomization/site/prod')).steps);
+  expect(cluster.engine.api.get('ConfigMap', 'prod/a')).toBeDefined();
+});
+
+test.each([
+  { id: 'chart/shop', path: 'shop/templates/a.yaml', text: '\n{{ nope }}', line: 2 },
+  {
+    id: 'kustomization/site/prod',
+    path: 'site/base/kustomization.yaml',
+    text: 'resources:\n- a.yaml\n- b.yaml\n',
+    line: 3,
+  },
+  { id: BLOG, path: 'resources/templates/service.yaml', text: '\n\n{{ end }}', line: 3 },
+  { id: BLOG, path: '/spec', text: 'a: 1\nb: c: d\n', line: 2 },
+])('a fault in $path is placed there', async ({ id, path, text, line }) => {
+  expect((await (await bench()).preview(id, { [path]: text })).fault).toMatchObject({ path, line });
+});
+
+test("edits to a parent's spec and source reach its children, and what is no longer rendered is pointed out", async () => {
+  const { run, preview, states } = await bench();
+  const { changes, steps } = await preview(BLOG, { '/spec': 'replicas: 5', 'resources/templates/service.yaml': MAP });
+  expect(changes.map(({ title }) => title)).toEqual([
+    'ConfigMap a',
+    'Deployment blog-web',
+    'Service blog-web',
+    'Deployment blog-cache',
+  ]);
+  await run(steps);
+  expect(states()?.sort()).toEqual([
+    'ConfigMap default/a created',
+    'Deployment default/blog-cache left-behind',
+    'Deployment default/blog-web patched',
+    'Service default/blog-web left-behind',
+  ]);
+});
+
+test('drift shows until the next pass repairs it', async () => {
+  const { run, states, cluster } = await bench();
+  await run([{ line: 'kubectl scale deployment blog-web --replicas=9 && kubectl delete service blog-web' }]);
+  expect(states()).toEqual(
+    expect.arrayContaining(['Service default/blog-web missing', 'Deployment default/blog-web edited']),
+  );
+  await cluster.advance((nextPassAt(cluster.engine, parseRef(BLOG)) ?? NaN) - cluster.engine.clock.now());
+  expect(states()).toEqual([
+    'Service default/blog-web created',
+    'Deployment default/blog-cache unchanged',
+    'Deployment default/blog-web patched',
+  ]);
+});
