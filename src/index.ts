@@ -1,8 +1,11 @@
 // The library: a cluster with everything included, running in this process.
 import { Cluster, type ClusterOptions } from './cluster.ts';
 import { cel } from './kube/cel/index.ts';
+import { runLine } from './kubectl/shell/index.ts';
 import { createOperators } from './operators/index.ts';
 import { inProcessRenderers as renderers } from './render/in-process.ts';
+import { type ScenarioReport, testScenario as testWith } from './scenario/check.ts';
+import type { Machinery } from './scenario/history/replay.ts';
 
 /** A cluster with no nodes, and what a new real one has. */
 export function createCluster(options: ClusterOptions = {}): Cluster {
@@ -15,7 +18,22 @@ export function createCluster(options: ClusterOptions = {}): Cluster {
   });
 }
 
-export type { Cluster, ClusterOptions };
+/** What runs and scenarios need, in this process. */
+export const inProcessMachinery: Machinery = {
+  createCluster: ({ seed, snapshot }) => createCluster({ seed, snapshot }),
+  runLine: (line, engine, io) => runLine(line, engine, { renderers, ...io }),
+};
+
+/** Plays a scenario with its solutions, and reports on each step and goal. A mistake in it throws a `ScenarioError`. */
+export function testScenario(text: string): Promise<ScenarioReport> {
+  return testWith(text, inProcessMachinery);
+}
+
+export type { Cluster, ClusterOptions, ScenarioReport };
+export { ScenarioError } from './scenario/format/error.ts';
+export { parseScenario } from './scenario/format/parse.ts';
+export { isScenario } from './scenario/format/recognise.ts';
+export type { Scenario } from './scenario/format/schema.ts';
 export { webhook } from './engine/admission/webhook.ts';
 export type { AdmissionRequest, AdmissionResponse, WebhookOptions } from './engine/admission/webhook.ts';
 export type { AdmissionHook, WriteRequest } from './engine/api/admission-hook.ts';

@@ -8,6 +8,7 @@ export const modules = {
   scheduling: () => import('./calls/scheduling.ts'),
   manifests: () => import('./calls/manifests.ts'),
   charts: () => import('./calls/charts.ts'),
+  scenario: () => import('./calls/scenario.ts'),
   terminal: () => import('./calls/terminal.ts'),
   flow: () => import('./calls/flow.ts'),
   tidb: () => import('./calls/tidb.ts'),

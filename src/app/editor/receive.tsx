@@ -1,5 +1,6 @@
 // Where pasted text and dropped files go.
 import { lazy } from 'react';
+import { isScenario } from '../../scenario/format/recognise.ts';
 import type { App } from '../store/app.ts';
 import { applyText } from './apply-text.ts';
 import type { Entry } from './entries.ts';
@@ -14,6 +15,7 @@ export function showImport(app: App): void {
 
 /** Good YAML is applied at once. Bad YAML opens in the editor, with its faults marked. */
 export async function receiveText(app: App, text: string, source = 'what you pasted'): Promise<boolean> {
+  if (isScenario(text)) return (await import('../lessons/open.tsx')).openScenarioText(app, text);
   const problems = await app.attempt(() => applyText(app, text));
   if (problems?.length === 0) return true;
   app.setDraft(IMPORT_DRAFT, text);

@@ -45,7 +45,15 @@ export class App {
 
   /** Resets the screen for a cluster that the worker has just opened. */
   opened({ title, focus, view = 'map' }: { title: string; focus?: string; view?: string }): void {
-    this.set({ title, focus, view, selection: focus ? parseRef(focus) : undefined, groupBy: ZONE_LABEL, drafts: {} });
+    this.set({
+      title,
+      focus,
+      view,
+      selection: focus ? parseRef(focus) : undefined,
+      groupBy: ZONE_LABEL,
+      drafts: {},
+      scenario: undefined,
+    });
   }
 
   async openPreset(id: string): Promise<void> {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Ref } from '../../insight/workload.ts';
 import { ZONE_LABEL } from '../../kube/well-known.ts';
 import type { Output, Playback } from '../../workers/protocol.ts';
+import type { OpenScenario } from '../lessons/state.ts';
 import { ClusterRows } from './cluster-rows.ts';
 
 export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
@@ -48,6 +49,9 @@ export interface AppState {
   drafts: Record<string, string | undefined>;
   /** By the pod's key. */
   podMarks: ReadonlyMap<string, PodMark>;
+  /** The scenario or lesson that the open cluster came from. */
+  scenario: OpenScenario | undefined;
+  isPresenting: boolean;
   dialog: ReactNode;
   notices: Notice[];
 }
@@ -80,6 +84,8 @@ export function initialState(): AppState {
     groupBy: ZONE_LABEL,
     drafts: {},
     podMarks: new Map(),
+    scenario: undefined,
+    isPresenting: false,
     dialog: undefined,
     notices: [],
   };

@@ -1,0 +1,37 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { useApp } from '../store/hooks.ts';
+import type { Answer } from '../store/queries.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import ScenarioDialog from './ScenarioDialog.tsx';
+
+const TITLE = 'Save as scenario';
+
+export default function SaveScenario(): ReactNode {
+  const app = useApp();
+  const [{ data, error }, setAnswer] = useState<Answer<string>>({});
+  useEffect(() => {
+    app.calls.scenario.fromRun(app.state.scenario?.outline.title ?? app.state.title).then(
+      (text) => setAnswer({ data: text }),
+      (fault: unknown) => setAnswer({ error: fault instanceof Error ? fault.message : String(fault) }),
+    );
+  }, [app]);
+
+  if (data === undefined) {
+    return (
+      <Dialog title={TITLE} wide>
+        <p className={error ? 'callout bad' : 'empty'} role="status">
+          {error ? `This run cannot be saved as a scenario: ${error}` : 'Playing what you did once more…'}
+        </p>
+      </Dialog>
+    );
+  }
+  return (
+    <ScenarioDialog title={TITLE} text={data}>
+      <p className="muted">
+        What you did has become steps, each with goals that hold after it. Give them titles and <code>text</code>, or
+        rename <code>run</code> to <code>solution</code> to make a step an exercise. Any Secret you applied is in here
+        too.
+      </p>
+    </ScenarioDialog>
+  );
+}

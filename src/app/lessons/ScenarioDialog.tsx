@@ -1,0 +1,69 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import type { ScenarioProblem } from '../../scenario/format/error.ts';
+import { CodeEditor } from '../editor/CodeEditor.tsx';
+import { useApp } from '../store/hooks.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { openScenarioText } from './open.tsx';
+import './lessons.css';
+
+interface Props {
+  title: string;
+  text: string;
+  problems?: readonly ScenarioProblem[];
+  children?: ReactNode;
+}
+
+function download(text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
+  Object.assign(document.createElement('a'), { href, download: 'scenario.yaml' }).click();
+  setTimeout(() => URL.revokeObjectURL(href));
+}
+
+/** A scenario's text, to edit, keep or play. */
+export default function ScenarioDialog({ title, children, ...first }: Props): ReactNode {
+  const app = useApp();
+  const [text, setText] = useState(first.text);
+  const [problems, setProblems] = useState(first.problems ?? []);
+  const [said, say] = useState('');
+  const marks = useMemo(() => problems.map(({ line, reason }) => ({ line, message: reason })), [problems]);
+
+  const play = async (): Promise<void> => {
+    if (await openScenarioText(app, text, { onProblems: setProblems })) app.showDialog();
+  };
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text);
+      say('Copied.');
+    } catch {
+      say('The browser did not allow copying. Download it instead.');
+    }
+  };
+  return (
+    <Dialog title={title} wide>
+      {children}
+      <div className="scenario-text">
+        <CodeEditor label="Scenario" value={text} onChange={setText} onSubmit={() => void play()} problems={marks} />
+      </div>
+      {problems.length > 0 && (
+        <ul className="callout bad" role="alert">
+          {problems.map(({ line, reason }, i) => (
+            <li key={i}>
+              <strong>Line {line}.</strong> {reason}
+            </li>
+          ))}
+        </ul>
+      )}
+      <div className="row">
+        <Button onClick={() => void copy()}>Copy</Button>
+        <Button onClick={() => download(text)}>Download</Button>
+        <span className="muted small" role="status">
+          {said}
+        </span>
+        <Button look="primary" className="push" onClick={() => void play()}>
+          Play it
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,17 @@
+// The lessons. Adding one is one YAML file and its name here.
+const FILES = import.meta.glob<string>('../../scenario/lessons/*.yaml', { query: '?raw', import: 'default' });
+
+export const TOPICS: readonly { title: string; lessons: readonly string[] }[] = [
+  {
+    title: 'Spreading pods',
+    lessons: ['max-skew', 'hard-and-soft', 'min-domains', 'tainted-node', 'uneven-rollout', 'scale-down', 'dead-zone'],
+  },
+  { title: 'When pods get stuck', lessons: ['anti-affinity', 'drain-budget', 'preemption', 'two-volumes'] },
+  { title: 'Admission and operators', lessons: ['admission', 'tidb', 'chart-drift', 'tenant-finalizer'] },
+];
+
+export async function loadLesson(id: string): Promise<string> {
+  const path = `../../scenario/lessons/${id}.yaml`;
+  if (!(path in FILES)) throw new Error(`There is no lesson called "${id}".`);
+  return FILES[path]();
+}

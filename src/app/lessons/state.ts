@@ -1,0 +1,27 @@
+import type { Verdict } from '../../scenario/goals.ts';
+import type { Position } from '../../scenario/play.ts';
+import type { Outline } from '../../workers/calls/scenario.ts';
+import type { App } from '../store/app.ts';
+
+/** `text`, `lesson`, `step` and `phase` are all that `resumeScenario` needs. */
+export interface OpenScenario extends Position {
+  text: string;
+  /** Its id, if it is one of the lessons. */
+  lesson?: string;
+  outline: Outline;
+  /** For each goal of the step. Empty until the worker has answered. */
+  goals: Verdict[];
+  /** What the learner predicted, by step. */
+  answers: Partial<Record<number, string>>;
+  autoplay: boolean;
+}
+
+export function updateScenario(app: App, change: Partial<OpenScenario>): void {
+  const { scenario } = app.state;
+  if (scenario) app.set({ scenario: { ...scenario, ...change } });
+}
+
+/** True for a step that has no goals. */
+export function areGoalsMet({ outline, step, goals }: OpenScenario): boolean {
+  return (outline.steps.at(step)?.goals ?? []).every((_, i) => goals.at(i)?.met);
+}

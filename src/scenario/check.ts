@@ -1,0 +1,74 @@
+// Playing a scenario from end to end, to see that all it says is true.
+import { lineOf, type ScenarioProblem } from './format/error.ts';
+import { parseScenario } from './format/parse.ts';
+import { inFull, type Step } from './format/schema.ts';
+import { judge, selectionOf, type Verdict } from './goals.ts';
+import type { Machinery } from './history/replay.ts';
+import { Playthrough } from './play.ts';
+import { type Outcome, surpriseIn } from './script.ts';
+import { setUp } from './set-up.ts';
+
+export interface GoalReport extends Verdict {
+  label: string;
+  line: number;
+}
+
+export interface StepReport {
+  title: string;
+  line: number;
+  passed: boolean;
+  goals: GoalReport[];
+  /** All but unmet goals: a command that failed, a wrong prediction, goals that needed no solution. */
+  problems: ScenarioProblem[];
+}
+
+export interface ScenarioReport {
+  title: string;
+  passed: boolean;
+  steps: StepReport[];
+}
+
+async function checkStep(play: Playthrough, step: Step, outcomesOnEntry: Outcome[]): Promise<StepReport> {
+  const at = (field: string): number => lineOf(play.scenario.source, `steps[${play.position.step}]${field}`);
+  const problems: ScenarioProblem[] = [];
+  const report = (field: string, reason: string | undefined): void => {
+    if (reason) problems.push({ line: at(field), reason });
+  };
+  const review = (list: 'run' | 'solution', outcomes: Outcome[]): void =>
+    step[list]?.forEach((command, i) => report(`.${list}[${i}]`, surpriseIn(inFull(command), outcomes[i])));
+  const api = () => play.run.cluster.engine.api;
+
+  review('run', [...outcomesOnEntry, ...(await play.proceed())]);
+  await play.finish();
+  step.question?.check.forEach((check, i) => {
+    const { met, found } = judge(api(), check);
+    if (!met) report(`.question.check[${i}]`, `the answer "${step.question?.answer}" is wrong: found ${found}`);
+  });
+  let selection = selectionOf(api(), step.show);
+  if (step.solution) {
+    if (step.goals && play.areGoalsMet) report('.goals', 'the goals are met without the solution');
+    review('solution', await play.solve());
+    await play.finish();
+    selection ??= selectionOf(api(), step.show);
+  }
+  if (step.show?.select && !selection) report('.show.select', 'there is no such object to select');
+
+  const goals = (step.goals ?? []).map((goal, i) => ({
+    label: goal.label,
+    line: at(`.goals[${i}]`),
+    ...judge(api(), goal),
+  }));
+  const passed = problems.length === 0 && goals.every(({ met }) => met);
+  return { title: step.title, line: at(''), passed, goals, problems };
+}
+
+/** Plays every step with its solution. A scenario that cannot be read or set up throws a `ScenarioError`. */
+export async function testScenario(text: string, machinery: Machinery): Promise<ScenarioReport> {
+  const scenario = parseScenario(text);
+  const play = new Playthrough(scenario, await setUp(machinery, scenario));
+  const steps: StepReport[] = [];
+  for (const [i, step] of scenario.steps.entries()) {
+    steps.push(await checkStep(play, step, await (i === 0 ? play.begin() : play.next())));
+  }
+  return { title: scenario.title, passed: steps.every(({ passed }) => passed), steps };
+}

@@ -1,0 +1,149 @@
+// What is wrong with a scenario, in words, by field.
+import type * as z from 'zod/mini';
+import { messageOf } from '../../engine/api/errors.ts';
+import { getPath } from '../../kube/json.ts';
+import { parseField } from '../../kube/jsonpath.ts';
+import { toLabelSelector } from '../../kube/selector-text.ts';
+import { parseScript } from '../../kubectl/shell/syntax.ts';
+import { presets } from '../preset-list.ts';
+import { type Command, type Condition, inFull, type ScenarioDocument, type Show, type Step } from './schema.ts';
+
+export interface Mistake {
+  field: string;
+  reason: string;
+}
+
+const MAX_NODES = 10_000;
+const TYPE_NAMES: Partial<Record<string, string>> = {
+  string: 'text',
+  int: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a mapping',
+  record: 'a mapping',
+};
+
+type Issue = z.core.$ZodIssue;
+
+function fieldAt(path: readonly PropertyKey[]): string {
+  const steps = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
+  return steps.join('').replace(/^\./, '');
+}
+
+function wanted(issue: Issue): string {
+  if (issue.code === 'invalid_type') return TYPE_NAMES[issue.expected] ?? issue.expected;
+  return issue.code === 'invalid_value' ? issue.values.map(String).join(' or ') : 'something else';
+}
+
+function complaint(issue: Issue, value: unknown): string {
+  if (value === undefined) return 'is missing';
+  switch (issue.code) {
+    case 'invalid_union':
+      return `must be ${issue.errors.map(([first]) => wanted(first)).join(' or ')}`;
+    case 'invalid_type':
+    case 'invalid_value':
+      return `must be ${wanted(issue)}${wanted(issue) === 'text' && value !== null ? ' (put it in quotes)' : ''}`;
+    case 'too_small':
+      if (issue.origin === 'string') return 'must not be empty';
+      if (issue.origin === 'array') return `must list at least ${issue.minimum}`;
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+    case 'too_big':
+      return `must be at most ${issue.maximum}`;
+    default:
+      return issue.message;
+  }
+}
+
+export function* describeIssues(
+  issues: readonly Issue[],
+  document: unknown,
+  above: readonly PropertyKey[] = [],
+): Generator<Mistake> {
+  for (const issue of issues) {
+    const path = [...above, ...issue.path];
+    // Of a choice of shapes, the one whose type fits is the one that was meant.
+    const isOtherType = ({ code, path: inner }: Issue): boolean =>
+      inner.length === 0 && (code === 'invalid_type' || code === 'invalid_value');
+    const meant = issue.code === 'invalid_union' && issue.errors.find((branch) => !branch.some(isOtherType));
+    if (meant) yield* describeIssues(meant, document, path);
+    else if (issue.code === 'unrecognized_keys')
+      yield* issue.keys.map((key) => ({ field: fieldAt([...path, key]), reason: 'is not a known field' }));
+    else {
+      const value = path.reduce<unknown>(
+        (part, key) => (Array.isArray(part) ? part[Number(key)] : getPath(part, [String(key)])),
+        document,
+      );
+      yield { field: fieldAt(path), reason: complaint(issue, value) };
+    }
+  }
+}
+
+function* checkSyntax(field: string, text: string | undefined, parse: (text: string) => unknown): Generator<Mistake> {
+  try {
+    if (text !== undefined) parse(text);
+  } catch (error) {
+    yield { field, reason: `cannot be read: ${messageOf(error)}` };
+  }
+}
+
+const ABOUT_PODS = ['ready', 'pending', 'counts', 'skew', 'count'] as const;
+const ABOUT_A_FIELD = ['equals', 'contains', 'exists'] as const;
+
+/** The fields that can state something about a condition's subject, and the others that may go with them. */
+function fieldsFor({ pods, object = '', path }: Condition): { claims: readonly string[]; others: readonly string[] } {
+  if (pods !== undefined) return { claims: ABOUT_PODS, others: ['pods', 'by'] };
+  if (!object.includes('/')) return { claims: ['count'], others: ['object'] };
+  return { claims: path ? ABOUT_A_FIELD : ['exists', 'rolledOut'], others: ['object', 'path'] };
+}
+
+function* checkCondition(field: string, condition: Condition): Generator<Mistake> {
+  if ((condition.pods === undefined) === (condition.object === undefined)) {
+    return yield { field, reason: 'needs either pods or object' };
+  }
+  const { claims, others } = fieldsFor(condition);
+  const given = Object.keys(condition);
+  const stray = given.filter((key) => ![...claims, ...others, 'label', 'namespace'].includes(key));
+  for (const key of stray) yield { field: `${field}.${key}`, reason: `does not fit here; use ${claims.join(', ')}` };
+  if (stray.length === 0 && !given.some((key) => claims.includes(key)))
+    yield { field, reason: `checks nothing; add one of ${claims.join(', ')}` };
+  yield* checkSyntax(`${field}.pods`, condition.pods, toLabelSelector);
+  yield* checkSyntax(`${field}.path`, condition.path, parseField);
+}
+
+function* checkCommands(field: string, commands: readonly (string | Command)[] = []): Generator<Mistake> {
+  for (const [i, each] of commands.entries()) yield* checkSyntax(`${field}[${i}]`, inFull(each).command, parseScript);
+}
+
+function* checkShow(field: string, { select }: Show = {}): Generator<Mistake> {
+  if (typeof select === 'object') yield* checkSyntax(`${field}.select.pods`, select.pods, toLabelSelector);
+  else if (select?.includes('/') === false)
+    yield { field: `${field}.select`, reason: 'must be a kind and a name, such as deployment/web' };
+}
+
+function* checkStep(field: string, { question, run, solution, goals = [], show }: Step): Generator<Mistake> {
+  yield* checkCommands(`${field}.run`, run);
+  yield* checkCommands(`${field}.solution`, solution);
+  yield* checkShow(`${field}.show`, show);
+  for (const [i, goal] of goals.entries()) yield* checkCondition(`${field}.goals[${i}]`, goal);
+  if (!question) return;
+  if (!question.choices.includes(question.answer))
+    yield { field: `${field}.question.answer`, reason: 'must be one of the choices' };
+  for (const [i, check] of question.check.entries()) yield* checkCondition(`${field}.question.check[${i}]`, check);
+}
+
+/** What a shape cannot say. */
+export function* checkMeaning({ cluster = {}, setup, show, steps = [] }: ScenarioDocument): Generator<Mistake> {
+  const { preset, zones = [], nodesPerZone = 2, nodes = [] } = cluster;
+  const ids = presets.map(({ id }) => id);
+  if (preset && !ids.includes(preset)) yield { field: 'cluster.preset', reason: `must be one of ${ids.join(', ')}` };
+  for (const key of ['nodesPerZone', 'capacity', 'labels', 'taints'] as const) {
+    if (zones.length === 0 && key in cluster)
+      yield { field: `cluster.${key}`, reason: 'is for the nodes of cluster.zones, and there are none' };
+  }
+  const total = nodes.reduce((sum, { count = 1 }) => sum + count, zones.length * nodesPerZone);
+  if (total > MAX_NODES) yield { field: 'cluster', reason: `has ${total} nodes, and the most is ${MAX_NODES}` };
+  yield* checkCommands('setup', setup);
+  yield* checkShow('show', show);
+  for (const [i, step] of steps.entries()) yield* checkStep(`steps[${i}]`, step);
+}

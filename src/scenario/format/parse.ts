@@ -1,0 +1,55 @@
+import { isRecord } from '../../kube/json.ts';
+import { parseYamlDocuments, type YamlDocument, YamlError } from '../../kube/yaml/read.ts';
+import { lineOf, ScenarioError } from './error.ts';
+import { manifestsOf } from './manifests.ts';
+import { checkMeaning, describeIssues, type Mistake } from './mistakes.ts';
+import { API_VERSION, isScenario, KIND } from './recognise.ts';
+import { type Scenario, scenarioShape } from './schema.ts';
+
+const MAX_PROBLEMS = 10;
+
+function readDocuments(source: string): YamlDocument[] {
+  try {
+    return parseYamlDocuments(source);
+  } catch (error) {
+    throw error instanceof YamlError ? new ScenarioError([{ line: error.line, reason: error.reason }]) : error;
+  }
+}
+
+function readDocument(source: string): unknown {
+  const documents = readDocuments(source);
+  const { value, line = 1 } = documents.at(0) ?? {};
+  if (!isRecord(value) || !isScenario(value)) {
+    const reason = `this is not a scenario, which starts with "apiVersion: ${API_VERSION}" and "kind: ${KIND}"`;
+    throw new ScenarioError([{ line, reason }]);
+  }
+  const version = String(value.apiVersion);
+  if (parseInt(version.replace('kubarium/v', ''), 10) > 1) {
+    const reason = `this scenario is for a newer Kubarium: it is ${version}, and this one reads ${API_VERSION}`;
+    throw new ScenarioError([{ line: lineOf(source, 'apiVersion'), reason }]);
+  }
+  if (documents.length > 1) {
+    const reason = 'a scenario is one YAML document; put other objects under manifests';
+    throw new ScenarioError([{ line: documents[1].line, reason }]);
+  }
+  return value;
+}
+
+function refusal(source: string, mistakes: readonly Mistake[]): ScenarioError {
+  const problems = mistakes
+    .slice(0, MAX_PROBLEMS)
+    .map(({ field, reason }) => ({ line: lineOf(source, field), reason: `${field} ${reason}` }));
+  return new ScenarioError(problems.sort((a, b) => a.line - b.line));
+}
+
+/** Reads a scenario, or throws a `ScenarioError` that gives each mistake with its line. */
+export function parseScenario(source: string): Scenario {
+  const document = readDocument(source);
+  const { data, error } = scenarioShape.safeParse(document);
+  if (error) throw refusal(source, [...describeIssues(error.issues, document)]);
+  const mistakes = [...checkMeaning(data)];
+  if (mistakes.length > 0) throw refusal(source, mistakes);
+  const scenario = { ...data, steps: data.steps ?? [], source };
+  manifestsOf(scenario);
+  return scenario;
+}

@@ -1,0 +1,159 @@
+// The shape of a scenario file. Its descriptions are what an editor shows, through the published JSON Schema.
+import * as z from 'zod/mini';
+import { API_VERSION, KIND } from './recognise.ts';
+
+const MAX_NODES_PER_GROUP = 5000;
+const DURATION = /^(\d+(\.\d+)?(ms|s|m|h))+$/;
+
+function optional<T extends z.ZodMiniType>(shape: T, description: string): z.ZodMiniOptional<T> {
+  const field = z.optional(shape);
+  z.globalRegistry.add(field, { description });
+  return field;
+}
+
+const text = z.string();
+const line = z.string().check(z.minLength(1));
+const whole = z.int().check(z.minimum(0));
+const nodeCount = z.int().check(z.minimum(0), z.maximum(MAX_NODES_PER_GROUP));
+const duration = z.string().check(z.regex(DURATION, 'must be a duration such as 30s or 5m'));
+const mapping = z.record(text, z.unknown());
+const amount = z.union([whole, z.strictObject({ atLeast: z.optional(whole), atMost: z.optional(whole) })]);
+
+const nodeTraits = {
+  capacity: optional(
+    z.record(text, z.union([text, z.number()])),
+    'Of each node. 4 CPUs, 16Gi and 110 pods by default.',
+  ),
+  labels: optional(z.record(text, text), 'Labels for each node.'),
+  taints: optional(
+    z.array(
+      z.strictObject({
+        key: line,
+        value: z.optional(text),
+        effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']),
+      }),
+    ),
+    'Taints for each node.',
+  ),
+};
+
+const nodeGroup = z.strictObject({
+  name: line,
+  count: optional(nodeCount, 'Makes this many nodes, numbered from 1 after the name.'),
+  zone: optional(line, 'Without it, the nodes have no zone label.'),
+  ...nodeTraits,
+});
+
+const cluster = z.strictObject({
+  preset: optional(line, 'A ready-made cluster to start from, such as shop or bare.'),
+  zones: optional(z.array(line), 'The names of the zones. Zone a gets the nodes a1, a2 and so on.'),
+  nodesPerZone: optional(nodeCount, '2 by default.'),
+  ...nodeTraits,
+  nodes: optional(z.array(nodeGroup), 'Further nodes, each with its own size, labels and taints.'),
+  scheduler: optional(
+    z.union([z.enum(['default', 'spreading', 'bin-packing']), mapping]),
+    'A ready-made configuration, or the fields of a KubeSchedulerConfiguration.',
+  ),
+});
+
+const commandInFull = z.strictObject({
+  command: line,
+  fails: optional(z.boolean(), 'The command is meant to fail.'),
+  prints: optional(line, 'Its output must contain this.'),
+  stopAfter: optional(duration, 'Ends it as Ctrl-C would, if it still waits by then.'),
+});
+const commands = z.array(z.union([line, commandInFull]));
+
+const condition = {
+  namespace: optional(line, 'Where to look. "default" by default.'),
+  pods: optional(text, 'A label selector, such as app=web. Pods that are finished or being deleted do not count.'),
+  ready: optional(amount, 'How many of the pods are ready.'),
+  pending: optional(amount, 'How many of the pods have no node.'),
+  counts: optional(
+    z.union([z.array(whole), z.record(text, amount)]),
+    'Placed pods in each domain: by name, or as a list in any order.',
+  ),
+  skew: optional(amount, 'The fullest domain less the emptiest.'),
+  by: optional(line, 'The node label whose values are the domains. The zone by default.'),
+  object: optional(line, 'One object as kubectl names it, such as deployment/web, or a whole kind, such as pvc.'),
+  count: optional(amount, 'How many pods or objects there are.'),
+  exists: optional(z.boolean(), 'Whether the object, or the field at path, is there.'),
+  path: optional(line, 'A JSONPath in the object, such as .spec.replicas.'),
+  equals: optional(z.union([text, z.number(), z.boolean()]), 'The value at path.'),
+  contains: optional(line, 'Part of the value at path.'),
+  rolledOut: optional(z.boolean(), 'Whether kubectl rollout status would say that the workload is done.'),
+};
+const check = z.strictObject(condition);
+const goal = z.strictObject({ label: line, ...condition });
+
+const show = z.strictObject({
+  select: optional(
+    z.union([line, z.strictObject({ pods: text, pending: z.optional(z.boolean()) })]),
+    'An object such as deployment/web, or the newest pod that a selector matches.',
+  ),
+  namespace: optional(line, 'Of what is selected.'),
+  view: optional(z.enum(['map', 'flow', 'yaml']), 'The view in the middle of the screen.'),
+  flow: optional(line, 'The picture of the Flow view, such as resources or requests.'),
+  groupBy: optional(text, 'The node label that the map groups by.'),
+  speed: optional(z.number().check(z.positive(), z.maximum(1000)), 'Simulated seconds in a real one.'),
+});
+
+const question = z.strictObject({
+  ask: line,
+  choices: z.array(line).check(z.minLength(2)),
+  answer: line,
+  because: optional(text, 'Markdown, shown once the learner has answered.'),
+  check: z.array(check).check(z.minLength(1)),
+});
+
+const step = z.strictObject({
+  title: line,
+  text: optional(text, 'Markdown. A command in backticks runs when it is clicked.'),
+  question: optional(question, 'Asked before the commands run. Its check must hold after them.'),
+  run: optional(commands, 'Terminal lines that the step runs by itself.'),
+  goals: optional(z.array(goal), 'What must hold at the end of the step.'),
+  hints: optional(z.array(line), 'Markdown, given one at a time.'),
+  solution: optional(commands, 'Terminal lines that meet the goals, for "Show me".'),
+  wait: optional(duration, 'The step lasts at least this long after its last command.'),
+  show: optional(show, 'What to highlight.'),
+});
+
+export const scenarioShape = z.strictObject({
+  apiVersion: z.literal(API_VERSION),
+  kind: z.literal(KIND),
+  title: line,
+  description: optional(text, 'One or two sentences.'),
+  seed: optional(z.int(), 'The same seed gives the same run. 1 by default.'),
+  cluster: optional(cluster, 'The nodes and the scheduler.'),
+  manifests: optional(z.union([text, z.array(z.union([text, mapping]))]), 'Objects to apply, inline or as YAML text.'),
+  files: optional(z.record(text, text), 'Files that commands can name, by path, such as those of a chart.'),
+  setup: optional(commands, 'Terminal lines that run out of sight. The cluster settles around each.'),
+  show: optional(show, 'What to highlight at first.'),
+  steps: z.optional(z.array(step)),
+});
+
+export type ScenarioDocument = z.infer<typeof scenarioShape>;
+export type ClusterSpec = z.infer<typeof cluster>;
+export type NodeGroup = z.infer<typeof nodeGroup>;
+export type Step = z.infer<typeof step>;
+export type Question = z.infer<typeof question>;
+export type Show = z.infer<typeof show>;
+export type Condition = z.infer<typeof check>;
+export type Goal = z.infer<typeof goal>;
+export type Amount = z.infer<typeof amount>;
+export type Command = z.infer<typeof commandInFull>;
+
+export interface Scenario extends ScenarioDocument {
+  /** The file as it was written, to say on which line a later mistake lies. */
+  source: string;
+  steps: Step[];
+}
+
+export function inFull(command: string | Command): Command {
+  return typeof command === 'string' ? { command } : command;
+}
+
+/** What `public/scenario.schema.json` holds. */
+export function scenarioJsonSchema(): object {
+  return { title: 'Kubarium scenario', ...z.toJSONSchema(scenarioShape, { target: 'draft-7', reused: 'ref' }) };
+}

@@ -1,0 +1,86 @@
+// Running a scenario's commands in a run. Each starts at a moment that follows from the one before, never from the
+// wall clock, which is what makes a demo come out the same every time.
+import { messageOf } from '../engine/api/errors.ts';
+import { HOUR, MINUTE, parseDuration, SECOND } from '../kube/time.ts';
+import type { Command } from './format/schema.ts';
+import type { Listener } from './history/replay.ts';
+import type { Run } from './history/run.ts';
+
+const QUIET_MS = 5 * SECOND;
+/** A command with no deadline of its own is interrupted after this long. */
+const COMMAND_PATIENCE_MS = HOUR;
+/** A cluster that keeps changing is taken as it is after this long. */
+const SETTLE_PATIENCE_MS = 15 * MINUTE;
+
+/** Where the commands of a scenario show. */
+export interface Terminal extends Pick<Listener, 'out' | 'err' | 'onRefused'> {
+  command(line: string): void;
+}
+
+export interface Outcome {
+  /** Absent while the command still waits. */
+  exitCode?: number;
+  output: string;
+}
+
+export interface ScriptOptions {
+  terminal?: Partial<Terminal>;
+  setup?: boolean;
+  stdin?: string;
+  /** Leaves a command that waits running, for the caller to play. */
+  inBackground?: boolean;
+}
+
+async function finishCommands(run: Run, { patience, setup }: { patience?: number; setup?: boolean }): Promise<void> {
+  const { live } = run;
+  const end = (run.actions.at(-1)?.at ?? live.moment.at) + (patience ?? COMMAND_PATIENCE_MS);
+  const endsByItself = (): boolean =>
+    patience === undefined && live.waiting.every(({ process }) => process.hasDeadline);
+  await live.runWhile((due) => live.waiting.length > 0 && (due <= end || endsByItself()));
+  if (live.waiting.length > 0 && patience !== undefined) live.idleUntil(end);
+  for (let left = live.waiting.length; left > 0; left--) await run.act({ type: 'interrupt' }, { setup });
+}
+
+export async function runCommand(run: Run, command: Command, options: ScriptOptions = {}): Promise<Outcome> {
+  const { terminal = {}, setup, stdin, inBackground } = options;
+  const outcome: Outcome = { output: '' };
+  const stream = (name: 'out' | 'err') => (text: string) => {
+    outcome.output += text;
+    terminal[name]?.(text);
+  };
+  const line = command.command.trimEnd();
+  terminal.command?.(line);
+  const listener = { out: stream('out'), err: stream('err'), onRefused: terminal.onRefused };
+  const process = await run.act({ type: 'shell', line, stdin }, { listener, setup });
+  const patience = command.stopAfter ? parseDuration(command.stopAfter) : undefined;
+  if (!inBackground || patience !== undefined) await finishCommands(run, { patience, setup });
+
+  const ended = process?.outcome;
+  if (ended && 'error' in ended) listener.err(`error: ${messageOf(ended.error)}\n`);
+  return { ...outcome, exitCode: ended && ('value' in ended ? ended.value : 1) };
+}
+
+/** Why an outcome is not what the scenario said it would be. */
+export function surpriseIn(command: Command, { exitCode, output }: Outcome): string | undefined {
+  const name = `"${command.command.split('\n')[0]}"`;
+  const hasFailed = exitCode !== 0 && command.stopAfter === undefined;
+  if (hasFailed && !command.fails) return `${name} failed: ${output.trim() || 'it did not end'}`;
+  if (exitCode === 0 && command.fails) return `${name} was meant to fail, and did not`;
+  if (command.prints && !output.includes(command.prints))
+    return `${name} did not print "${command.prints}", but: ${output.trim()}`;
+  return undefined;
+}
+
+/** Goes on until the commands have ended, `wait` has passed since the last, and nothing has changed for five seconds. */
+export async function settle(run: Run, wait = '0s'): Promise<void> {
+  await run.branchHere();
+  await finishCommands(run, {});
+  const { live } = run;
+  const lastAt = run.actions.at(-1)?.at ?? run.origin;
+  const earliest = lastAt + (parseDuration(wait) ?? 0);
+  const latest = Math.max(earliest, live.moment.at) + SETTLE_PATIENCE_MS;
+  const quietAt = (): number =>
+    Math.min(latest, Math.max(earliest, Math.max(lastAt, live.cluster.engine.lastChangeAt) + QUIET_MS));
+  await live.runWhile((due) => due <= quietAt());
+  live.idleUntil(Math.max(quietAt(), live.moment.at));
+}

@@ -1,0 +1,71 @@
+// The starting point of a scenario.
+import { ApiError, messageOf } from '../engine/api/errors.ts';
+import type { Manifest } from '../kube/types.ts';
+import { clusterObjects } from './format/cluster.ts';
+import { lineOf, ScenarioError, type ScenarioProblem } from './format/error.ts';
+import { manifestsOf } from './format/manifests.ts';
+import { inFull, type Scenario } from './format/schema.ts';
+import type { Action } from './history/action.ts';
+import type { Machinery } from './history/replay.ts';
+import { Run } from './history/run.ts';
+import { runCommand, settle, surpriseIn } from './script.ts';
+
+export const APPLY = 'kubectl apply -f -';
+
+function groundwork({ title, cluster, files }: Scenario): Action[] {
+  const label = `open "${title}"`;
+  const create: Action = { type: 'create', label, objects: clusterObjects(cluster) };
+  return files ? [{ type: 'files', label, files }, create] : [create];
+}
+
+function asStream(objects: readonly Manifest[]): string {
+  return objects.map((object) => `---\n${JSON.stringify(object)}\n`).join('');
+}
+
+/** All that sets a scenario up, in order. `setUp` does the same, and lets the cluster settle around each command. */
+export function setUpActions(scenario: Scenario): Action[] {
+  const stdin = asStream(manifestsOf(scenario).map(({ object }) => object));
+  const applying: Action[] = stdin ? [{ type: 'shell', line: APPLY, stdin }] : [];
+  const commands = (scenario.setup ?? []).map((each): Action => ({ type: 'shell', line: inFull(each).command }));
+  return [...groundwork(scenario), ...applying, ...commands];
+}
+
+async function applyManifests(run: Run, scenario: Scenario): Promise<void> {
+  const manifests = manifestsOf(scenario);
+  if (manifests.length === 0) return;
+  const problems: ScenarioProblem[] = [];
+  const onRefused = ({ kind, metadata }: Manifest, error: Error): void => {
+    const found = manifests.find(({ object }) => object.kind === kind && object.metadata?.name === metadata?.name);
+    const details = error instanceof ApiError ? error.details : undefined;
+    const line = found?.lineOf(details?.field ?? details?.causes?.at(0)?.field ?? 'kind');
+    if (line) problems.push({ line, reason: error.message });
+  };
+  const stdin = asStream(manifests.map(({ object }) => object));
+  const { exitCode, output } = await runCommand(
+    run,
+    { command: APPLY },
+    { setup: true, stdin, terminal: { onRefused } },
+  );
+  if (exitCode === 0) return;
+  const whole = { line: lineOf(scenario.source, 'manifests'), reason: output.trim() };
+  throw new ScenarioError(problems.length > 0 ? problems : [whole]);
+}
+
+/** A new run at the start of a scenario. Throws a `ScenarioError` if the cluster refuses any of it. */
+export async function setUp(machinery: Machinery, scenario: Scenario): Promise<Run> {
+  const fault = (field: string, reason: string): ScenarioError =>
+    new ScenarioError([{ line: lineOf(scenario.source, field), reason }]);
+  const run = new Run(machinery, { seed: scenario.seed ?? 1 });
+  try {
+    for (const action of groundwork(scenario)) await run.act(action, { setup: true });
+  } catch (error) {
+    throw fault('cluster', messageOf(error));
+  }
+  await applyManifests(run, scenario);
+  for (const [i, command] of (scenario.setup ?? []).map(inFull).entries()) {
+    await settle(run);
+    const surprise = surpriseIn(command, await runCommand(run, command, { setup: true }));
+    if (surprise) throw fault(`setup[${i}]`, surprise);
+  }
+  return run;
+}

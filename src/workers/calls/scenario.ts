@@ -1,0 +1,132 @@
+// Opening a scenario, moving through its steps, and making one from what was done.
+import type { Ref } from '../../insight/workload.ts';
+import { commandsSoFar, moveByAction } from '../../scenario/beats.ts';
+import { ScenarioError, type ScenarioProblem } from '../../scenario/format/error.ts';
+import { parseScenario } from '../../scenario/format/parse.ts';
+import type { Scenario } from '../../scenario/format/schema.ts';
+import { scenarioFromRun } from '../../scenario/from-run.ts';
+import { judge, selectionOf, type Verdict } from '../../scenario/goals.ts';
+import type { Run } from '../../scenario/history/run.ts';
+import { type PlayOptions, Playthrough, type Position } from '../../scenario/play.ts';
+import { setUp } from '../../scenario/set-up.ts';
+import type { Session } from '../session.ts';
+
+export type Outline = Pick<Scenario, 'title' | 'description' | 'show' | 'steps'>;
+export type Opening = { outline: Outline; position: Position } | { problems: readonly ScenarioProblem[] };
+export type Move = 'next' | 'back' | 'proceed' | 'solve' | 'start-over' | number;
+
+export interface Status {
+  step: number;
+  goals: Verdict[];
+  selection: Ref | undefined;
+}
+
+const plays = new WeakMap<Run, Playthrough>();
+
+function watchedIn(session: Session): PlayOptions {
+  const to = (stream: 'command' | 'out' | 'err') => (text: string) => session.print({ stream, text });
+  return { isWatched: true, terminal: { command: to('command'), out: to('out'), err: to('err') } };
+}
+
+/** Plays up to a step out of sight, then shows that step from its beginning. */
+async function startAt(session: Session, scenario: Scenario, wanted: number): Promise<Playthrough> {
+  const step = Math.max(0, Math.min(wanted, scenario.steps.length - 1));
+  const play = new Playthrough(scenario, await setUp(session.machinery, scenario));
+  if (step > 0) await play.begin();
+  while (play.position.step < step - 1) await play.next();
+  play.options = watchedIn(session);
+  await (step > 0 ? play.next() : play.begin());
+  plays.set(play.run, play);
+  session.replace(play.run);
+  return play;
+}
+
+async function opening(start: () => Playthrough | Promise<Playthrough>): Promise<Opening> {
+  try {
+    const { scenario, position } = await start();
+    const { title, description, show, steps } = scenario;
+    return { outline: { title, description, show, steps }, position };
+  } catch (error) {
+    if (error instanceof ScenarioError) return { problems: error.problems };
+    throw error;
+  }
+}
+
+/** A scenario with a mistake replaces nothing. */
+export function open(session: Session, text: string, step = 0): Promise<Opening> {
+  return session.change(async () => {
+    await session.loadExtras();
+    return opening(() => startAt(session, parseScenario(text), step));
+  });
+}
+
+/** Carries on with a scenario in the run that is open, such as one that was restored after a reload. */
+export function resume(session: Session, text: string, { step, phase }: Position): Promise<Opening> {
+  return session.change(async () => {
+    await session.loadExtras();
+    return opening(() => {
+      const scenario = parseScenario(text);
+      const position = { step: Math.max(0, Math.min(step, scenario.steps.length - 1)), phase };
+      const play = new Playthrough(scenario, session.run, watchedIn(session), position);
+      plays.set(play.run, play);
+      return play;
+    });
+  });
+}
+
+/** Answers the step to play again from the start, where the run's past does not reach. */
+async function moveWithin(play: Playthrough, how: Move): Promise<number | undefined> {
+  const { step } = play.position;
+  if (typeof how === 'number') return how;
+  if (how === 'back') return step === 0 || (await play.back()) ? undefined : step - 1;
+  if (how === 'start-over') return (await play.startOver()) ? undefined : step;
+  await play[how]();
+  return undefined;
+}
+
+export function move(session: Session, how: Move): Promise<Position> {
+  return session.change(async () => {
+    const play = plays.get(session.run);
+    if (!play) throw new Error('No scenario is open.');
+    const step = await moveWithin(play, how);
+    const { position } = step === undefined ? play : await startAt(session, play.scenario, step);
+    if (how !== 'back' && how !== 'start-over') session.player.playing = true;
+    else if (step === undefined) {
+      const place = how === 'back' ? 'end' : 'start';
+      session.print({ stream: 'note', text: `The cluster is as it was at the ${place} of step ${position.step + 1}.` });
+    }
+    return position;
+  });
+}
+
+export function status(session: Session): Status | undefined {
+  const play = plays.get(session.run);
+  if (!play) return undefined;
+  const { api } = session.run.cluster.engine;
+  const { step, position, scenario } = play;
+  const show = position.phase === 'asking' || !step?.show?.select ? undefined : step.show;
+  return {
+    step: position.step,
+    goals: (step?.goals ?? []).map((goal) => judge(api, goal)),
+    selection: selectionOf(api, show ?? (position.step === 0 ? scenario.show : undefined)),
+  };
+}
+
+export function fromRun(session: Session, title: string): Promise<string> {
+  return session.change(async () => {
+    await session.loadExtras();
+    return scenarioFromRun(session.run, session.machinery, title);
+  });
+}
+
+/** For presenting without a scenario. */
+export function stepByAction(session: Session, direction: 'forward' | 'back'): Promise<void> {
+  return session.change(() => {
+    session.player.playing = false;
+    return moveByAction(session.run, direction);
+  });
+}
+
+export function lastCommands(session: Session, count: number): string[] {
+  return commandsSoFar(session.run).slice(-count);
+}
