@@ -92,7 +92,10 @@ export class Dispatcher {
     this.queue.remove(work);
     if (result?.requeueAfterMs === undefined) return undefined;
     const at = clock.now() + Math.max(0, Math.ceil(result.requeueAfterMs));
-    if (Number.isFinite(at)) this.queue.add({ controller: running, key, at, cause, routine: result.routine ?? false });
+    if (!Number.isFinite(at)) return undefined;
+    // A timer that is set again for the same time is still owed to what first set it, not to what came in between.
+    const owedTo = work.displaced?.at === at ? work.displaced.cause : cause;
+    this.queue.add({ controller: running, key, at, cause: owedTo, routine: result.routine ?? false });
     return undefined;
   }
 

@@ -3,7 +3,15 @@ import type { Node, Pod } from '../kube/types.ts';
 import { isConditionTrue } from '../kube/meta.ts';
 
 /** Kinds that follow from others without anyone deciding anything. */
-const BOOKKEEPING = new Set(['EndpointSlice', 'Endpoints', 'ControllerRevision', 'ServiceAccount', 'ConfigMap']);
+const BOOKKEEPING = new Set([
+  'EndpointSlice',
+  'Endpoints',
+  'ControllerRevision',
+  'ServiceAccount',
+  'ConfigMap',
+  'Timers',
+  'AbsentOwner',
+]);
 
 function changesHealth({ kind, change }: TraceEntry): boolean {
   const { before, after } = (change ?? {}) as { before?: Pod | Node; after?: Pod | Node };

@@ -35,7 +35,7 @@ function resize({ api, clock }: Context, set: Replicator, pods: Pod[], wanted: n
   } else if (pods.length > wanted) {
     const ranked = wanted === 0 ? pods : pods.toSorted(scaleDownOrder(relatedPods(api, set), clock.now()));
     ranked.slice(0, Math.min(pods.length - wanted, burstFor(pods.length))).forEach((pod, i) => {
-      deletePod(api, set, pod, `it had ${pods.length - i} replicas and wants ${wanted}`);
+      deletePod(api, set, pod, `it wants ${wanted} replicas and had ${pods.length - i}`);
     });
   }
 }

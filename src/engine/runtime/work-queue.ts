@@ -9,6 +9,8 @@ export interface Work<C> {
   readonly cause: number | undefined;
   /** A periodic look at something that is in order, as opposed to unfinished work. */
   readonly routine: boolean;
+  /** The later visit that this one came before, and took the place of. */
+  displaced?: Pick<Work<C>, 'at' | 'cause'>;
 }
 
 interface Slot<C> {
@@ -31,6 +33,7 @@ export class WorkQueue<C> {
     if (!keys) this.waiting.set(work.controller, (keys = new Map()));
     const queued = keys.get(work.key);
     if (queued && queued.at <= work.at) return;
+    if (queued) work.displaced = queued.displaced ?? queued;
     keys.set(work.key, work);
 
     let slot = this.slots.get(work.at);

@@ -7,7 +7,7 @@ import { fromTimestamp, SECOND } from '../../../kube/time.ts';
 import type { Node } from '../../../kube/types.ts';
 import { NOT_READY_TAINT, REGION_LABEL, UNREACHABLE_TAINT, ZONE_LABEL } from '../../../kube/well-known.ts';
 import type { Context } from '../../api/api.ts';
-import { type Controller, watch } from '../../controller.ts';
+import { type Controller, type ControllerContext, watch } from '../../controller.ts';
 import { unhealthyTaintOf, withTaints } from './health.ts';
 
 const NORMAL_INTERVAL_MS = 10 * SECOND;
@@ -91,7 +91,7 @@ function unhealthySince(node: Node): string {
 }
 
 /** Taints the zone's next node if its turn has come. Answers the milliseconds until the one after. */
-function taintNext({ nodes, intervalMs }: ZoneHealth, context: Context): number {
+function taintNext({ nodes, intervalMs }: ZoneHealth, context: ControllerContext): number {
   const queue = nodes.filter((node) => unhealthyTaintOf(node) && !evictionTaintOf(node));
   if (queue.length === 0 || intervalMs === Infinity) return Infinity;
   const latest = Math.max(...nodes.map((node) => fromTimestamp(evictionTaintOf(node)?.timeAdded) ?? -Infinity));
@@ -100,22 +100,26 @@ function taintNext({ nodes, intervalMs }: ZoneHealth, context: Context): number 
 
   const [next] = queue.sort((a, b) => compareStrings(unhealthySince(a), unhealthySince(b)));
   const why = `the node is unhealthy, and its zone may give up one node every ${intervalMs / SECOND} s`;
+  context.because(context.local(troubledNodes).get(next.metadata.name));
   setEvictionTaint(next, unhealthyTaintOf(next), why, context);
   return queue.length > 1 ? intervalMs : Infinity;
 }
 
-/** The nodes that are unhealthy or tainted for it. While there are none, a change to a node costs nothing. */
-function troubledNodes(): Set<string> {
-  return new Set();
+/**
+ * The nodes that are unhealthy or tainted for it, each with the trace entry in which that began. While there are none,
+ * a change to a node costs nothing.
+ */
+function troubledNodes(): Map<string, number | undefined> {
+  return new Map();
 }
 
 export const zoneEvictions: Controller = {
   name: 'node-controller',
   watches: [
-    watch('Node', ({ key, after }, { local }) => {
+    watch('Node', ({ key, after }, { local, cause }) => {
       const troubled = local(troubledNodes);
-      if (needsAttention(after)) troubled.add(key);
-      else troubled.delete(key);
+      if (!needsAttention(after)) troubled.delete(key);
+      else if (!troubled.has(key)) troubled.set(key, cause());
       return troubled.size > 0 ? ALL_ZONES : undefined;
     }),
   ],
