@@ -52,10 +52,20 @@ const WORDINGS = new Map<string, Wording>([
   ['delete', (names) => (names.length === 2 && !names[0].includes('/') ? `deleted ${names.join(' ')}` : undefined)],
 ]);
 
-function inWords(line: string): string | undefined {
+/** The labels of actions that are no command begin with one of these. */
+const PAST_TENSES = new Map([
+  ['open', 'opened'],
+  ['load', 'loaded'],
+  ['import', 'imported'],
+  ['add', 'added'],
+  ['create', 'created'],
+]);
+
+/** "drained b1". Absent for a command that has no wording of its own. */
+export function commandInWords(line: string): string | undefined {
   // Selectors, dry runs and anything that a shell would interpret are best shown as they were typed.
   if (/[|;&<'"\n]| (-l|--selector|--all|--dry-run|-f|-k)\b/.test(line)) return undefined;
-  const words = line.split(/\s+/);
+  const words = line.trim().split(/\s+/);
   const [program, verb, ...names] = words.filter(
     (word, i) => !word.startsWith('-') && !VALUED_FLAGS.test(words[i - 1]),
   );
@@ -69,5 +79,8 @@ export function describeCommand(summary: string): string {
   if (line === 'Ctrl-C') return 'you pressed Ctrl-C';
   const [first] = line.split('\n');
   const short = first.length > MAX_COMMAND_LENGTH ? `${first.slice(0, MAX_COMMAND_LENGTH - 1)}…` : first;
-  return `you ${inWords(line) ?? (PROGRAMS.test(line) ? `ran ${short}` : `chose “${short}”`)}`;
+  if (PROGRAMS.test(line)) return `you ${commandInWords(line) ?? `ran ${short}`}`;
+  const [verb, ...rest] = short.split(' ');
+  const past = PAST_TENSES.get(verb);
+  return past ? ['you', past, ...rest].join(' ') : `you chose “${short}”`;
 }

@@ -1,0 +1,78 @@
+// Changes to the nodes, chosen by why they refuse the pod.
+import type { Reader } from '../../engine/api/api.ts';
+import { isPoweredOff } from '../../engine/controllers/kubelet/node.ts';
+import { own } from '../../kube/json.ts';
+import { formatTaint } from '../../kube/taints.ts';
+import type { Node } from '../../kube/types.ts';
+import { HOSTNAME_LABEL, POWER_ANNOTATION, ZONE_LABEL } from '../../kube/well-known.ts';
+import { toYaml } from '../../kube/yaml/write.ts';
+import type { PodWhy } from '../why/types.ts';
+import { domainName, listed } from '../why/words.ts';
+import type { Idea, Proposal } from './proposal.ts';
+import { refusingTaints } from './template-ideas.ts';
+
+const MAX_NAMED = 8;
+const MAX_ADDED = 3;
+
+/** The first node alone, and then all of them. */
+function oneThenAll(nodes: readonly Node[], propose: (names: string[]) => Proposal): Idea {
+  const names = nodes.slice(0, MAX_NAMED).map(({ metadata }) => metadata.name);
+  return [...new Set([1, names.length])].filter(() => names.length > 0).map((count) => propose(names.slice(0, count)));
+}
+
+/** More nodes like one, under the next free names of its series. */
+function addNodes(api: Reader, { metadata, status }: Node, count: number): Proposal {
+  const names: string[] = [];
+  const stem = metadata.name.replace(/\d+$/, '');
+  for (let n = 1; names.length < count; n++) if (!api.get('Node', `${stem}${n}`)) names.push(`${stem}${n}`);
+  const { capacity, allocatable } = status;
+  const manifests = names.map((name) => ({
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name, labels: { ...metadata.labels, [HOSTNAME_LABEL]: name } },
+    status: { capacity, allocatable },
+  }));
+  const zone = own(metadata.labels, ZONE_LABEL);
+  return {
+    title: `Add ${count === 1 ? 'a node' : `${count} nodes`}${zone === undefined ? '' : ` in ${domainName(ZONE_LABEL, zone)}`}`,
+    cost: `${count === 1 ? 'One' : 'Each'} like ${metadata.name}, with no taints.`,
+    commands: [['create', '-f', '-']],
+    stdin: manifests.map((manifest) => toYaml(manifest)).join('---\n'),
+  };
+}
+
+/** `spared` is a node that is being drained, and so must stay cordoned. */
+export function nodeIdeas(api: Reader, why: PodWhy, pending: number, spared?: string): Idea[] {
+  // The nodes of the domains that a hard spread lets the pod into come first.
+  const starved = new Set(why.spread[0]?.domains.filter(({ allowed }) => allowed).flatMap(({ nodes }) => nodes));
+  const isStarved = ({ metadata }: Node): number => Number(starved.has(metadata.name));
+  const unwanted = new Set(why.nodes.filter(({ facts }) => facts?.type === 'node-affinity').map(({ node }) => node));
+  const all = api
+    .list('Node')
+    .filter(({ metadata }) => !unwanted.has(metadata.name))
+    .sort((a, b) => isStarved(b) - isStarved(a));
+  const nodes = all.filter(({ metadata }) => metadata.name !== spared);
+  const taints = refusingTaints(why.nodes.flatMap(({ facts }) => facts ?? [])).map(formatTaint);
+  const counts = [...new Set([1, Math.min(pending, 2), Math.min(pending, MAX_ADDED)])];
+  return [
+    oneThenAll(
+      nodes.filter(({ spec }) => spec.unschedulable),
+      (names) => ({ title: `Uncordon ${listed(names)}`, commands: [['uncordon', ...names]] }),
+    ),
+    oneThenAll(nodes.filter(isPoweredOff), (names) => ({
+      title: `Power on ${listed(names)}`,
+      commands: [['annotate', 'node', ...names, `${POWER_ANNOTATION}-`]],
+    })),
+    ...taints.map((taint) =>
+      oneThenAll(
+        nodes.filter(({ spec }) => spec.taints?.some((other) => formatTaint(other) === taint)),
+        (names) => ({
+          title: `Remove the taint ${taint} from ${listed(names)}`,
+          cost: 'Any other pod may go there too.',
+          commands: [['taint', 'node', ...names, `${taint}-`]],
+        }),
+      ),
+    ),
+    all.slice(0, 1).flatMap((model) => counts.map((count) => addNodes(api, model, count))),
+  ];
+}
