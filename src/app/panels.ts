@@ -17,6 +17,8 @@ export interface InspectorPanel {
   Component: ComponentType<{ selection: Ref }>;
   /** All kinds, if absent. */
   kinds?: readonly string[];
+  /** Set for a panel that the opening screen can do without, so that its code is fetched later. */
+  isLate?: boolean;
 }
 
 const hasTidb = ({ kinds }: AppState): boolean => kinds.includes('TidbCluster');
@@ -47,13 +49,20 @@ export const backgroundPanels: readonly Panel[] = [
   { id: 'tidb-marks', when: hasTidb, Component: lazy(() => import('./tidb/MapMarks.tsx')) },
 ];
 
+const REPLICATED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'];
+
 /** The inspector's first tab, from the top. */
 export const inspectorPanels: readonly InspectorPanel[] = [
   { id: 'tidb', kinds: ['Pod'], Component: lazy(() => import('./tidb/PodVerdicts.tsx')) },
+  { id: 'obstacles', isLate: true, Component: lazy(() => import('./inspector/ObstaclePanel.tsx')) },
   { id: 'why', kinds: ['Pod'], Component: lazy(() => import('./inspector/why/WhyPanel.tsx')) },
+  { id: 'fixes', isLate: true, Component: lazy(() => import('./inspector/FixPanel.tsx')) },
   { id: 'workload', kinds: WORKLOAD_KINDS, Component: lazy(() => import('./inspector/WorkloadPanel.tsx')) },
+  { id: 'traps', kinds: WORKLOAD_KINDS, isLate: true, Component: lazy(() => import('./inspector/TrapPanel.tsx')) },
+  { id: 'series', kinds: REPLICATED_KINDS, isLate: true, Component: lazy(() => import('./inspector/SeriesPanel.tsx')) },
   { id: 'node', kinds: ['Node'], Component: lazy(() => import('./inspector/NodePanel.tsx')) },
   { id: 'scheduler-says', kinds: ['Pod'], Component: lazy(() => import('./inspector/why/NodeVerdicts.tsx')) },
   { id: 'object', Component: lazy(() => import('./inspector/ObjectPanel.tsx')) },
+  { id: 'causes', isLate: true, Component: lazy(() => import('./inspector/CausePanel.tsx')) },
   { id: 'ignored', Component: lazy(() => import('./inspector/IgnoredPanel.tsx')) },
 ];

@@ -3,6 +3,7 @@ import { lazy, type ReactNode, useState } from 'react';
 import { type Ref, refId } from '../../insight/workload.ts';
 import { splitKey } from '../../kube/meta.ts';
 import { inspectorPanels } from '../panels.ts';
+import { isPastOpening } from '../store/first-picture.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -14,7 +15,9 @@ const EventList = lazy(() => import('./EventList.tsx'));
 const ObjectYaml = lazy(() => import('./ObjectYaml.tsx'));
 
 function Overview({ selection }: { selection: Ref }): ReactNode {
+  const isOpening = !useAppState(isPastOpening);
   return inspectorPanels
+    .filter(({ isLate }) => !(isLate && isOpening))
     .filter(({ kinds }) => kinds?.includes(selection.kind) ?? true)
     .map(({ id, Component }) => (
       <Boundary key={id}>

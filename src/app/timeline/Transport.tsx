@@ -1,10 +1,13 @@
 import { ChevronDown, FastForward, Pause, Play, Redo2, StepBack, StepForward, Undo2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { useApp, useAppState } from '../store/hooks.ts';
+import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';
 import { Timeline } from './Timeline.tsx';
 import './timeline.css';
+
+const TimeNote = lazy(() => import('./TimeNote.tsx'));
 
 const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 30, 100];
 const NOTHING_AHEAD = 'Nothing more is going to happen by itself.';
@@ -16,12 +19,19 @@ export function Transport(): ReactNode {
   const speed = useAppState(({ playback }) => playback.speed);
   const undo = useAppState(({ playback }) => playback.undo);
   const redo = useAppState(({ playback }) => playback.redo);
+  const inPast = useAppState(({ playback }) => playback.inPast);
+  const hasBranches = useAppState(({ playback }) => playback.branches.length > 0);
   const orSaySo = async (moved: Promise<unknown>): Promise<void> => {
     if (!(await moved)) app.notify(NOTHING_AHEAD);
   };
 
   return (
-    <section className="transport" aria-label="Time">
+    <section className={`transport ${inPast ? 'past' : ''}`} aria-label="Time">
+      {(inPast || hasBranches || !playing) && (
+        <Boundary>
+          <TimeNote />
+        </Boundary>
+      )}
       <div className="transport-buttons">
         <Button label={playing ? 'Pause' : 'Play'} onClick={() => void control.setPlaying(!playing)}>
           {playing ? <Pause fill="currentColor" /> : <Play fill="currentColor" />}

@@ -37,3 +37,8 @@ export function shortLabel(key: string): string {
 export function colourStyle(colour: number | undefined): CSSProperties {
   return { '--colour': `var(--colour-${colour ?? 'none'})` } as CSSProperties;
 }
+
+/** A clause as the start of a sentence. One that begins with an object's name stays as it is. */
+export function sentenceCase(clause: string): string {
+  return clause.replace(/^(you|its|the|a) /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}

@@ -3,13 +3,16 @@ import { lazy, memo, type ReactNode, useState } from 'react';
 import { parseRef } from '../../insight/workload.ts';
 import type { WorkloadRow } from '../../workers/protocol.ts';
 import { scale } from '../store/commands.ts';
+import { isPastOpening } from '../store/first-picture.ts';
 import { useApp, useAppState, useRows } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { colourStyle, plural } from '../ui/format.ts';
 import './workloads.css';
 
 const AddWorkload = lazy(() => import('../forms/AddWorkload.tsx'));
+const TrapSign = lazy(() => import('./TrapSign.tsx'));
 
 const MAX_LISTED = 60;
 const FILTER_FROM = 14;
@@ -19,6 +22,7 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
   const { id, kind, name, namespace, ready, desired, scalable, budget } = row;
   const isFocused = useAppState(({ focus }) => focus === id);
   const colour = useAppState(({ rows }) => rows.colourOf(id));
+  const showsTraps = useAppState(isPastOpening);
   // Clicks can come faster than the worker answers, so each counts from the one before.
   const [asked, setAsked] = useState<{ to: number }>();
   const scaleBy = (change: number): void => {
@@ -45,6 +49,11 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
           {name}
           {namespace !== 'default' && <small className="muted truncate">{namespace}</small>}
         </span>
+        {showsTraps && (
+          <Boundary>
+            <TrapSign workload={id} />
+          </Boundary>
+        )}
         {budget && (
           <span
             className={budget.allowed > 0 ? 'muted' : 'warn'}

@@ -1,0 +1,52 @@
+import { useEffect, useState } from 'react';
+import type { Ref } from '../../insight/workload.ts';
+import type { Progress } from '../../workers/calls/fixes.ts';
+import { useApp, useQuery } from '../store/hooks.ts';
+
+/** A situation must last this long before anything is tried, so that a passing one costs nothing. */
+const STEADY_MS = 400;
+
+export interface Trials extends Progress {
+  /** Set while the fixes are those of an earlier situation, and are being tried again. */
+  isStale: boolean;
+  error?: string;
+}
+
+/** The fixes for an object's problem, as they are found. Absent where it has none, and until the first answer. */
+export function useFixes({ kind, key }: Ref): Trials | undefined {
+  const { calls } = useApp();
+  const { data: situation } = useQuery('fixes', 'situation', [{ kind, key }]);
+  const [known, setKnown] = useState<Progress & { situation: string; error?: string }>();
+
+  useEffect(() => {
+    if (!situation) return undefined;
+    let isWanted = true;
+    const follow = async (): Promise<void> => {
+      for (let progress; !progress?.ending;) {
+        progress = await calls.fixes.tryMore({ kind, key }, situation);
+        if (!progress || !isWanted) return;
+        const next = { ...progress, situation };
+        // An earlier list stays until the new one is as long, so that the panel does not shrink and grow again.
+        setKnown((shown) => (next.ending || next.fixes.length >= (shown?.fixes.length ?? 0) ? next : shown));
+      }
+    };
+    const fail = (error: unknown): void =>
+      setKnown({
+        situation,
+        fixes: [],
+        ending: 'tried-all',
+        error: error instanceof Error ? error.message : String(error),
+      });
+    const timer = setTimeout(() => {
+      setKnown((shown) => shown ?? { situation, fixes: [] });
+      follow().catch(fail);
+    }, STEADY_MS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+      void calls.fixes.callOff(situation);
+    };
+  }, [calls, kind, key, situation]);
+
+  return situation && known ? { ...known, isStale: known.situation !== situation } : undefined;
+}

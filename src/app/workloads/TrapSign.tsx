@@ -1,0 +1,19 @@
+import { Lightbulb, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useQuery } from '../store/hooks.ts';
+
+export default function TrapSign({ workload }: { workload: string }): ReactNode {
+  const trap = useQuery('obstacles', 'worstTraps', []).data?.get(workload);
+  if (!trap) return null;
+  const isWarning = trap.severity === 'warning';
+  return (
+    <span
+      className={isWarning ? 'warn' : 'muted'}
+      role="img"
+      aria-label={`Watch out: ${trap.title}`}
+      title={trap.title}
+    >
+      {isWarning ? <TriangleAlert /> : <Lightbulb />}
+    </span>
+  );
+}
