@@ -32,7 +32,10 @@ export function isBuiltIn(kind: RegisteredKind): boolean {
 export function findResource(kinds: Kinds, typed: string): Resource | undefined {
   const [name, ...qualifiers] = typed.toLowerCase().split('.');
   const suffix = qualifiers.join('.');
-  const rank = (kind: RegisteredKind) => (kind.hidden ? 3 : kind.apiVersion === 'v1' ? 0 : isBuiltIn(kind) ? 1 : 2);
+  // An operator's kinds are always served, so one that the user defined, whose id has its group, must come before them.
+  const customRank = (kind: RegisteredKind) => (kind.id === kind.kind ? 3 : 2);
+  const rank = (kind: RegisteredKind) =>
+    kind.hidden ? 4 : kind.apiVersion === 'v1' ? 0 : isBuiltIn(kind) ? 1 : customRank(kind);
   const all = kinds.all().sort((a, b) => rank(a) - rank(b));
   const named = [
     ...all.filter((kind) => [kind.plural, kind.singular, kind.kind.toLowerCase()].includes(name)),
