@@ -1,5 +1,6 @@
 // The library: a cluster with everything included, running in this process.
 import { Cluster, type ClusterOptions } from './cluster.ts';
+import { standInsFor } from './insight/import/stand-ins.ts';
 import { cel } from './kube/cel/index.ts';
 import { runLine } from './kubectl/shell/index.ts';
 import { createOperators } from './operators/index.ts';
@@ -14,6 +15,7 @@ export function createCluster(options: ClusterOptions = {}): Cluster {
     ...options,
     plugins,
     renderers,
+    standInsFor,
     tools: { cel: () => cel },
   });
 }
@@ -58,3 +60,5 @@ export * from './operators/templating/exports.ts';
 export { spreadOf, type SpreadTable } from './insight/spread.ts';
 export { type PodWhy, whyPod } from './insight/why/index.ts';
 export * from './operators/tidb/exports.ts';
+export * from './operators/tenancy/exports.ts';
+export * from './insight/resilience/index.ts';

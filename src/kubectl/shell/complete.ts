@@ -5,6 +5,7 @@ import type { Files } from '../../render/files.ts';
 import { findResource, servedKinds } from '../discovery.ts';
 import type { Flag } from '../flags.ts';
 import { flagAwaitingValue, route } from '../route.ts';
+import { completeTenant } from '../tenant/index.ts';
 import { PROGRAMS } from './programs.ts';
 
 export const MAX_CANDIDATES = 200;
@@ -63,6 +64,7 @@ export function complete(line: string, api: Reader, around: Surroundings = {}): 
   let all: readonly string[] = Object.keys(around.files ?? {});
   if (words.length === 0) all = Object.keys(PROGRAMS).filter((name) => PROGRAMS[name].summary);
   else if (program === 'kubectl' || program === 'k') all = forKubectl(before, typed, api, around);
+  else if (program === 'tenant') all = completeTenant(before, typed, api);
   const candidates = [...new Set(all.filter((candidate) => candidate.startsWith(typed)))].sort();
   return { from: line.length - typed.length, candidates: candidates.slice(0, MAX_CANDIDATES) };
 }

@@ -4,6 +4,7 @@ import { cleanPath, isFolder, readFile } from '../../render/files.ts';
 import { helm } from '../helm/index.ts';
 import { isReadOnlyCommand, kubectl } from '../index.ts';
 import { alignText } from '../print/text.ts';
+import { tenant } from '../tenant/index.ts';
 import type { Program } from './program.ts';
 import { inputOf, TEXT_TOOLS } from './text-tools.ts';
 
@@ -56,6 +57,7 @@ export const PROGRAMS: Readonly<Record<string, Program>> = {
   kubectl: { summary: 'Look at the cluster and change it (k for short)', run: kubectl, isReadOnly: isReadOnlyCommand },
   k: { run: kubectl, isReadOnly: isReadOnlyCommand },
   helm,
+  tenant,
   sleep,
   ls,
   cat: printing('Print files', (argv, io) => inputOf(io, argv)),

@@ -1,0 +1,11 @@
+// Unikorn's organizations, projects and clusters, with a small Argo CD and a small cloud for them to talk to.
+import type { Plugin } from '../../engine/plugin.ts';
+import { applicationKind, settingsKind, tenantKinds } from './kinds.ts';
+import { argoController } from './outside/argo.ts';
+import { standInControllers, standInKinds } from './outside/stand-ins.ts';
+import { tenantControllers } from './reconcile/controller.ts';
+
+export const tenancyOperator: Plugin = {
+  kinds: [...tenantKinds, applicationKind, ...standInKinds, settingsKind],
+  controllers: [...tenantControllers, argoController, ...standInControllers],
+};
