@@ -2,7 +2,7 @@ import type { core, Labels, Node, ResourceList } from '../kube/types.ts';
 import { HOSTNAME_LABEL, REGION_LABEL, ZONE_LABEL } from '../kube/well-known.ts';
 import { makeNode } from './node.ts';
 
-const DEFAULT_CAPACITY = { cpu: '4', memory: '16Gi', pods: '110' };
+const DEFAULT_CAPACITY = { cpu: '4', memory: '16Gi', 'ephemeral-storage': '100Gi', pods: '110' };
 
 /** Equal nodes in one zone, labelled as a kubelet and a cloud provider label them. */
 export class ZoneBuilder {
@@ -43,7 +43,7 @@ export class ZoneBuilder {
     return this;
   }
 
-  /** Of each node. What is not given stays at 4 CPUs, 16Gi of memory and 110 pods. */
+  /** Of each node. What is not given stays at 4 CPUs, 16Gi of memory, 100Gi of disk and 110 pods. */
   capacity(resources: ResourceList): this {
     this.template.capacity({ ...DEFAULT_CAPACITY, ...resources });
     return this;
