@@ -121,7 +121,7 @@ export const CHANGING: readonly HelmCommand[] = [
       'reuse-values': flag.bool("Merge the given values over the last release's"),
       'reset-values': flag.bool("Drop the last release's values"),
     },
-    *run(call: HelmCall) {
+    *run(call: HelmCall): Task<void> {
       const [name, chart] = call.args;
       const history = revisionsIn(call.api, call.namespace, name);
       if (history.length > 0 || !call.flags.bool('install'))
@@ -136,7 +136,7 @@ export const CHANGING: readonly HelmCommand[] = [
     usage: '<RELEASE> [REVISION]',
     takes: [1, 2],
     flags: WAIT_FLAGS,
-    *run(call: HelmCall) {
+    *run(call: HelmCall): Task<void> {
       const history = revisionsIn(call.api, call.namespace, call.args[0]);
       const last = history.at(-1);
       if (!last) throw new Error('release: not found');

@@ -61,6 +61,10 @@ export function* deploy(
   try {
     if (current) updateAll(api, wanted, former, options);
     else createAll(api, wanted, options);
+    for (const { kind, key } of wanted) {
+      const live = api.get(kind.id, key);
+      if (live) io.onApplied?.(live);
+    }
     const deadline = clock.now() + (flags.duration('timeout') ?? DEFAULT_TIMEOUT_MS);
     const until = (): boolean => wanted.every((resource) => isReady(api, resource));
     if (flags.bool('wait') && !(yield { until, deadline })) throw new Error('context deadline exceeded');

@@ -1,5 +1,5 @@
 // The commands that only read.
-import { awaited } from '../../engine/runtime/tasks.ts';
+import { awaited, type Task } from '../../engine/runtime/tasks.ts';
 import { compareStrings, goJson } from '../../kube/json.ts';
 import { mergePatch } from '../../kube/patch/index.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
@@ -126,7 +126,7 @@ function showing(
     usage: 'RELEASE_NAME',
     takes: [1, 1],
     flags: { ...flags, revision: flag.int('Of this revision') },
-    run(call: HelmCall) {
+    run(call: HelmCall): void {
       const wanted = call.flags.int('revision');
       const release = historyOf(call).findLast(({ version }) => !wanted || version === wanted);
       if (!release) throw new Error('release: not found');
@@ -158,7 +158,7 @@ export const READING: readonly HelmCommand[] = [
     summary: 'List the revisions of a release',
     usage: 'RELEASE_NAME',
     takes: [1, 1],
-    run(call: HelmCall) {
+    run(call: HelmCall): void {
       const rows = historyOf(call).map((release) => {
         const { version, info, chart } = release;
         return [
@@ -178,7 +178,7 @@ export const READING: readonly HelmCommand[] = [
     summary: "Print a chart's values.yaml",
     usage: '[CHART]',
     takes: [1, 1],
-    *run(call: HelmCall) {
+    *run(call: HelmCall): Task<void> {
       call.io.out(`${readText(yield* awaited(readChart(call, call.args[0])), 'values.yaml') ?? ''}\n`);
     },
   },
