@@ -5,6 +5,7 @@ export const templating: Preset = {
   id: 'templating',
   title: 'Templating reconciler',
   description: 'A Helm chart and a kustomization, each rendered from the spec of a custom object.',
+  focus: 'Deployment/default/blog-web',
   view: 'charts',
   objects: () => [...threeZones(2, { memory: '8Gi' }), ...website.objects, ...queue.objects],
 };

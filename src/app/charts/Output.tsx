@@ -26,20 +26,23 @@ function Change({ change: { title, before, after }, prunes }: { change: ObjectCh
 interface OutputProps {
   preview: Preview | undefined;
   type: Subject['type'];
+  isEdited: boolean;
   /** Given where the fault is in a file that is not open. */
   onShowFault?(): void;
 }
 
-/** The rendered objects or, where they differ from what was applied, the difference. */
-export function Output({ preview, type, onShowFault }: OutputProps): ReactNode {
-  const [wantsChanges, setWantsChanges] = useState(true);
+/** The rendered objects or, once there are edits, how they differ from what was applied. */
+export function Output({ preview, type, isEdited, onShowFault }: OutputProps): ReactNode {
+  // A choice of tab holds until the first edit is made, or the last is gone.
+  const [choice, setChoice] = useState<{ tab: string; isEdited: boolean }>();
+  const wantsChanges = choice?.isEdited === isEdited ? choice.tab === 'changes' : isEdited;
   const { rendered = '', count = 0, changes = [], fault } = preview ?? {};
   const tabs = [
     { id: 'rendered', label: `Rendered (${count})` },
     ...(changes.length > 0 ? [{ id: 'changes', label: `Changes (${changes.length})` }] : []),
   ];
   const showsChanges = wantsChanges && changes.length > 0;
-  const onChange = (id: string): void => setWantsChanges(id === 'changes' || changes.length === 0);
+  const onChange = (tab: string): void => setChoice({ tab, isEdited });
 
   function body(): ReactNode {
     if (!preview) return <p className="empty">Rendering…</p>;

@@ -1,16 +1,14 @@
-import { Background, Handle, type Node, type NodeProps, Position, ReactFlow, type Viewport } from '@xyflow/react';
+import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import { Check, TriangleAlert, X } from 'lucide-react';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { PassReport } from '../../insight/templating/pass.ts';
 import { parseRef } from '../../insight/workload.ts';
+import { Canvas } from '../flow/Canvas.tsx';
 import { useApp } from '../store/hooks.ts';
-import { STILL_GRAPH } from '../ui/graph.ts';
-import { useSize } from '../ui/use-size.ts';
-import { GRAPH_WIDTH, layOutPass, type Stop } from './pass-layout.ts';
+import { layOutPass, type Stop } from './pass-layout.ts';
+import '../flow/flow.css';
 import './charts.css';
 
-const MARGIN = 17;
-const MAX_ZOOM = 1.3;
 const MARKS = { good: <Check />, warn: <TriangleAlert />, bad: <X />, neutral: undefined };
 
 function StopCard({ data: { title, detail, tone, object } }: NodeProps<Node<Stop>>): ReactNode {
@@ -25,10 +23,10 @@ function StopCard({ data: { title, detail, tone, object } }: NodeProps<Node<Stop
         </small>
       </Card>
       {[Position.Top, Position.Left].map((side) => (
-        <Handle key={side} id={side} type="target" position={side} isConnectable={false} />
+        <Handle key={side} id={side} type="target" position={side} isConnectable={false} className="charts-handle" />
       ))}
       {[Position.Bottom, Position.Right].map((side) => (
-        <Handle key={side} id={side} type="source" position={side} isConnectable={false} />
+        <Handle key={side} id={side} type="source" position={side} isConnectable={false} className="charts-handle" />
       ))}
     </>
   );
@@ -36,33 +34,8 @@ function StopCard({ data: { title, detail, tone, object } }: NodeProps<Node<Stop
 
 const NODE_TYPES = { stop: StopCard };
 
-/** Parent, engine, each patcher, apply and children, as the last pass went. It fits its frame's width until it is moved. */
+/** Parent, engine, each patcher, apply and children, as the last pass went. */
 export function PassGraph({ id, label, report }: { id: string; label: string; report: PassReport }): ReactNode {
-  const element = useRef<HTMLDivElement>(null);
-  const frame = useSize(element);
-  const [moved, setMoved] = useState<Viewport>();
-  const { nodes, edges } = useMemo(() => layOutPass(parseRef(id), label, report), [id, label, report]);
-  const fitted = useMemo(() => {
-    const width = frame?.width ?? GRAPH_WIDTH;
-    const zoom = Math.min(MAX_ZOOM, (width - 2 * MARGIN) / GRAPH_WIDTH);
-    return { x: (width - GRAPH_WIDTH * zoom) / 2, y: MARGIN, zoom };
-  }, [frame]);
-  return (
-    <div className="charts-graph" ref={element}>
-      {frame && (
-        <ReactFlow
-          {...STILL_GRAPH}
-          aria-label={`The last pass of ${label}`}
-          nodes={nodes}
-          edges={edges}
-          nodeTypes={NODE_TYPES}
-          viewport={moved ?? fitted}
-          onMove={(event, viewport) => event && setMoved(viewport)}
-          minZoom={0.2}
-        >
-          <Background gap={18} />
-        </ReactFlow>
-      )}
-    </div>
-  );
+  const graph = useMemo(() => layOutPass(parseRef(id), label, report), [id, label, report]);
+  return <Canvas label={`The last pass of ${label}`} nodeTypes={NODE_TYPES} {...graph} />;
 }

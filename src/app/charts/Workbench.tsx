@@ -89,6 +89,7 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
         <Output
           preview={preview}
           type={type}
+          isEdited={edited.length > 0}
           onShowFault={faultyPath && faultyPath !== path ? () => setPath(faultyPath) : undefined}
         />
       </div>

@@ -16,8 +16,8 @@ export type Stop = {
 
 const HEIGHT = 50;
 const ROW = 68;
-const COLUMNS = { start: [0, 150], patcher: [190, 226], apply: [456, 104], child: [616, 250] } as const;
-export const GRAPH_WIDTH = COLUMNS.child[0] + COLUMNS.child[1];
+const COLUMNS = { start: [0, 150], patcher: [190, 244], apply: [474, 90], child: [612, 250] } as const;
+const GRAPH_WIDTH = COLUMNS.child[0] + COLUMNS.child[1];
 
 const CHILD_STATES: Record<ChildState['state'], [string, Tone]> = {
   created: ['created', 'good'],
@@ -35,7 +35,15 @@ const children = (count: number): string => (count === 1 ? '1 child' : `${count}
 
 function place(id: string, column: keyof typeof COLUMNS, row: number, data: Stop): Node<Stop> {
   const [x, width] = COLUMNS[column];
-  return { id, type: 'stop', data, position: { x, y: row * ROW }, width, height: HEIGHT };
+  return {
+    id,
+    type: 'stop',
+    data,
+    position: { x, y: row * ROW },
+    width,
+    height: HEIGHT,
+    measured: { width, height: HEIGHT },
+  };
 }
 
 /** An arrow goes down within a column, and to the right between two. */
@@ -48,6 +56,7 @@ function arrow(from: Node, to: Node): Edge {
     sourceHandle: isDown ? Position.Bottom : Position.Right,
     targetHandle: isDown ? Position.Top : Position.Left,
     type: 'smoothstep',
+    className: 'charts-arrow',
     markerEnd: { type: MarkerType.ArrowClosed },
   };
 }
@@ -56,7 +65,7 @@ export function layOutPass(
   parent: Ref,
   label: string,
   report: PassReport,
-): { nodes: Node<Stop>[]; edges: Edge[]; height: number } {
+): { nodes: Node<Stop>[]; edges: Edge[]; size: { width: number; height: number } } {
   const { synced, stages } = report;
   const tone = synced.status === 'True' ? 'good' : synced.status === 'False' ? 'bad' : 'neutral';
   const chain = [
@@ -96,5 +105,9 @@ export function layOutPass(
     return node;
   });
   const nodes = [...chain, ...leaves];
-  return { nodes, edges, height: Math.max(...nodes.map(({ position }) => position.y)) + HEIGHT };
+  return {
+    nodes,
+    edges,
+    size: { width: GRAPH_WIDTH, height: Math.max(...nodes.map(({ position }) => position.y)) + HEIGHT },
+  };
 }

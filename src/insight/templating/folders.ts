@@ -5,6 +5,7 @@ import { planRelease } from '../../kubectl/helm/plan.ts';
 import { currentOf, revisionsIn } from '../../kubectl/helm/releases.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import { baseName, filesIn, filesUnder, joinPath, KUSTOMIZATION_NAMES, RenderError } from '../../render/files.ts';
+import { storageSteps } from './storage.ts';
 import { firstToShow, type Subject, textsOf, type Workbench } from './subject.ts';
 
 const MAX_RELEASE_NAME_LENGTH = 53;
@@ -48,7 +49,8 @@ export function chartSubject({ context, files, renderers }: Workbench, folder: s
           : error;
       });
       const line = quote(['helm', history.length > 0 ? 'upgrade' : 'install', name, pathTo(folder), ...flags]);
-      return { objects: parseManifests(release.manifest), steps: [{ line }] };
+      const objects = parseManifests(release.manifest);
+      return { objects, steps: [...storageSteps(context.api, objects), { line }] };
     },
   };
 }
@@ -77,7 +79,10 @@ export function kustomizationSubject({ context: { api }, files, renderers }: Wor
         ...missingNamespaces(objects).map((name) => ['create', 'namespace', name]),
         ['apply', '-k', pathTo(folder)],
       ];
-      return { objects, steps: commands.map((argv) => ({ line: quote(['kubectl', ...argv]) })) };
+      return {
+        objects,
+        steps: [...storageSteps(api, objects), ...commands.map((argv) => ({ line: quote(['kubectl', ...argv]) }))],
+      };
     },
   };
 }

@@ -1,7 +1,7 @@
 // The charts, kustomizations and parents of a run, and what an edit to one would change.
 import type { Reader } from '../../engine/api/api.ts';
 import { messageOf } from '../../engine/api/errors.ts';
-import { memoize } from '../../kube/json.ts';
+import { compareStrings, memoize } from '../../kube/json.ts';
 import { keyOf } from '../../kube/meta.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
@@ -44,10 +44,12 @@ export const listFolders = memoize((files: Files): Listed[] =>
 );
 
 export function listParents(api: Reader): Listed[] {
-  return servedParents(api).map(({ kind, parent }) => {
-    const key = keyOf(parent);
-    return { id: refId({ kind, key }), type: 'parent', label: `${parent.kind} ${key.replace(/^default\//, '')}` };
-  });
+  return servedParents(api)
+    .sort((a, b) => compareStrings(keyOf(a.parent), keyOf(b.parent)))
+    .map(({ kind, parent }) => {
+      const key = keyOf(parent);
+      return { id: refId({ kind, key }), type: 'parent', label: `${parent.kind} ${key.replace(/^default\//, '')}` };
+    });
 }
 
 export function findSubject(bench: Workbench, id: string): Subject | undefined {
@@ -74,7 +76,8 @@ export async function previewOf(subject: Subject, edits: Edits): Promise<Preview
     const { objects, steps } = await subject.render(edits);
     // What could not be rendered before gave the cluster nothing.
     const [before, after] = [byTitle(await subject.current().catch(() => [])), byTitle(objects)];
-    const changes = [...new Set([...after.keys(), ...before.keys()])]
+    // What goes away comes first, since it is the least expected.
+    const changes = [...new Set([...[...before.keys()].filter((title) => !after.has(title)), ...after.keys()])]
       .map((title) => ({ title, before: before.get(title) ?? '', after: after.get(title) ?? '' }))
       .filter((change) => change.before !== change.after);
     return { rendered: objects.map(toYaml).join('---\n'), count: objects.length, changes, steps };

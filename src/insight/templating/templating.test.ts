@@ -82,10 +82,10 @@ test("edits to a parent's spec and source reach its children, and what is no lon
   const { run, preview, states } = await bench();
   const { changes, steps } = await preview(BLOG, { '/spec': 'replicas: 5', 'resources/templates/service.yaml': MAP });
   expect(changes.map(({ title }) => title)).toEqual([
-    'ConfigMap a',
-    'Deployment blog-web',
     'Service blog-web',
     'Deployment blog-cache',
+    'ConfigMap a',
+    'Deployment blog-web',
   ]);
   await run(steps);
   expect(states()?.sort()).toEqual([
@@ -108,4 +108,12 @@ test('drift shows until the next pass repairs it', async () => {
     'Deployment default/blog-cache unchanged',
     'Deployment default/blog-web patched',
   ]);
+});
+
+test('a claim with no class gets a default one, once', async () => {
+  const { run, preview, cluster } = await bench();
+  const edits = { 'shop/templates/a.yaml': 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: a}\n' };
+  await run((await preview('chart/shop', edits)).steps.slice(0, -1));
+  expect(cluster.list('StorageClass').map(({ metadata }) => metadata.name)).toEqual(['default']);
+  expect((await preview('chart/shop', edits)).steps).toHaveLength(1);
 });

@@ -1,0 +1,96 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { expect, test } from './app.ts';
+
+const deployment = (replicas: string) => `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: kiosk}
+spec:
+  replicas: ${replicas}
+  selector: {matchLabels: {app: kiosk}}
+  template:
+    metadata: {labels: {app: kiosk}}
+    spec: {containers: [{name: main, image: "nginx:1.27"}]}
+`;
+
+async function folderOf(root: string, files: Record<string, string>) {
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(root, path)), { recursive: true });
+    await writeFile(join(root, path), text);
+  }
+  return root;
+}
+
+/** Drags a folder in from outside the browser, which a page's own script cannot do. */
+async function drop(page: Page, folder: string) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  await expect(async () => {
+    for (const type of ['dragEnter', 'dragOver'] as const)
+      await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
+    await expect(page.getByText('Drop files or folders')).toBeVisible({ timeout: 1000 });
+  }).toPass();
+  await session.send('Input.dispatchDragEvent', { type: 'drop', x: 500, y: 300, data });
+}
+
+const editor = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
+
+test("editing a parent's spec moves its pods, and drift is repaired", async ({ app, page }) => {
+  await app.open('templating');
+  await app.speed(10);
+  await page.getByLabel('What to show').selectOption('Website blog');
+  await editor(page, 'Spec').fill('replicas: 4\nzones: [c]\n');
+  const changes = page.getByRole('list', { name: 'Changes' });
+  await expect(changes).toContainText('+  replicas: 4');
+  await expect(changes).toContainText('left behind');
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(app.terminal).toContainText('blog patched');
+
+  await app.view('Map');
+  const podsOn = (nodes: RegExp) => page.getByRole('group', { name: nodes }).getByRole('button', { name: /blog-web/ });
+  await expect(podsOn(/^Node [ab]\d$/)).toHaveCount(0);
+  await expect(podsOn(/^Node c\d$/)).toHaveCount(4);
+
+  await app.view('Charts');
+  await page.getByRole('tab', { name: 'Passes' }).click();
+  await expect(page.getByRole('button', { name: /blog-cache.*left behind/ })).toBeVisible();
+  await page.getByRole('button', { name: 'Pause' }).click();
+  await app.choose('Cause drift', 'Delete Service blog-web');
+  await expect(page.getByRole('button', { name: /Service blog-web.*deleted by hand/ })).toBeVisible();
+  await page.getByRole('button', { name: 'Skip to it' }).click();
+  await expect(page.getByRole('button', { name: /Service blog-web.*created/ })).toBeVisible();
+});
+
+test('a dropped chart runs, shows its faults in place, and upgrades', async ({ app, page }, info) => {
+  await app.open('bare');
+  const chart = await folderOf(info.outputPath('kiosk'), {
+    'Chart.yaml': 'apiVersion: v2\nname: kiosk\nversion: 1.0.0\n',
+    'values.yaml': 'replicas: 2\n',
+    'templates/kiosk.yaml': deployment('{{ required "say how many" .Values.replicas }}'),
+  });
+  await drop(page, chart);
+  await expect(app.terminal).toContainText('STATUS: deployed');
+  await expect(app.workload('kiosk')).toContainText('2/2');
+
+  await editor(page, 'Values').fill('other: 1');
+  await expect(page.getByRole('alert')).toContainText(/kiosk\/templates\/kiosk.yaml:5: .*say how many/);
+  await expect(page.getByRole('button', { name: 'Apply' })).toBeDisabled();
+  await editor(page, 'Values').fill('replicas: 3');
+  await expect(page.getByRole('list', { name: 'Changes' })).toContainText('+  replicas: 3');
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await expect(app.workload('kiosk')).toContainText('3/3');
+});
+
+test('a chosen Kustomize folder runs its overlay', async ({ app, page }, info) => {
+  await app.open('bare');
+  await app.view('Charts');
+  const site = await folderOf(info.outputPath('site'), {
+    'base/kustomization.yaml': 'resources: [kiosk.yaml]\n',
+    'base/kiosk.yaml': deployment('1'),
+    'prod/kustomization.yaml': 'namespace: prod\nresources: [../base]\nreplicas: [{name: kiosk, count: 2}]\n',
+  });
+  await page.getByLabel('Folder to import').setInputFiles(site);
+  await expect(app.terminal).toContainText('kubectl apply -k ./site/prod');
+  await expect(app.workload('kiosk')).toContainText('2/2');
+});

@@ -1,0 +1,33 @@
+// Charts count on a default StorageClass, which a hosted cluster has and a new one here has not.
+import type { Reader } from '../../engine/api/api.ts';
+import { getPath } from '../../kube/json.ts';
+import type { KubeObject } from '../../kube/types.ts';
+import { asStdin, type Step } from './subject.ts';
+
+const IS_DEFAULT = 'storageclass.kubernetes.io/is-default-class';
+const DEFAULT_CLASS = {
+  apiVersion: 'storage.k8s.io/v1',
+  kind: 'StorageClass',
+  metadata: { name: 'default', annotations: { [IS_DEFAULT]: 'true' } },
+  provisioner: 'kubarium/disk',
+  volumeBindingMode: 'WaitForFirstConsumer',
+};
+
+function claimsOf(object: KubeObject): unknown[] {
+  return object.kind === 'PersistentVolumeClaim'
+    ? [object]
+    : [getPath(object, ['spec', 'volumeClaimTemplates']) ?? []].flat();
+}
+
+/** Creates one where a claim among the objects would otherwise wait for ever. */
+export function storageSteps(api: Reader, objects: readonly KubeObject[]): Step[] {
+  const isNeeded = objects
+    .flatMap(claimsOf)
+    .some((claim) => (getPath(claim, ['spec', 'storageClassName']) ?? null) === null);
+  const exists = [...api.list('StorageClass'), ...objects].some(
+    ({ kind, metadata }) =>
+      kind === 'StorageClass' &&
+      (metadata.name === DEFAULT_CLASS.metadata.name || metadata.annotations?.[IS_DEFAULT] === 'true'),
+  );
+  return isNeeded && !exists ? [asStdin('kubectl create -f -', [DEFAULT_CLASS])] : [];
+}
