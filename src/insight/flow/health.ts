@@ -39,6 +39,7 @@ function podHealth(pod: kube.Pod): Health {
   const text = podStatusText(pod);
   if (pod.status.phase === 'Failed' || FAULT.test(text)) return { tone: 'bad', text };
   if (!pod.spec.nodeName) return { tone: 'warn', text };
+  if (text === 'ContainerCreating' || text === 'Pending') return { tone: 'neutral', text: 'Starting' };
   return text === 'Running' ? { tone: 'warn', text: 'Not ready' } : { tone: 'neutral', text };
 }
 

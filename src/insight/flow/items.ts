@@ -41,8 +41,18 @@ export interface Link {
 
 type Place = Pick<Item, 'size' | 'column' | 'workload' | 'title'>;
 
+/** A Service has no status to tell how it is doing, but its Endpoints do. */
+function serviceHealth(api: Reader, key: string): Health | undefined {
+  const endpoints = api.get('Endpoints', key);
+  if (!endpoints) return undefined;
+  const ready = (endpoints.subsets ?? []).reduce((sum, { addresses = [] }) => sum + addresses.length, 0);
+  return { tone: ready > 0 ? 'good' : 'warn', text: `${ready} ready` };
+}
+
 export function memberOf(api: Reader, { kind, key }: Ref): Member {
-  return { kind, key, health: healthOf(api.get(kind, key)) };
+  const own = healthOf(api.get(kind, key));
+  const health = kind === 'Service' && !own.text ? serviceHealth(api, key) : undefined;
+  return { kind, key, health: health ?? own };
 }
 
 /** There must be at least one member. */

@@ -42,15 +42,6 @@ function laneFrom(api: Reader, first: Item | undefined): Lane {
   return lane;
 }
 
-function serviceHealth(api: Reader, service: Ref): Member {
-  // A Service's pods may lie in several lanes; its Endpoints know of all.
-  const subsets = api.get('Endpoints', service.key)?.subsets ?? [];
-  const member = memberOf(api, service);
-  if (member.health.text) return member;
-  const isServing = subsets.some(({ addresses }) => addresses?.length);
-  return { ...service, health: isServing ? { tone: 'good', text: 'Serving' } : { tone: 'warn', text: 'No endpoints' } };
-}
-
 function addFeeds(api: Reader, lane: Lane, brood: Brood, family: string, target: string): void {
   const add = (
     members: Member[],
@@ -72,7 +63,7 @@ function addFeeds(api: Reader, lane: Lane, brood: Brood, family: string, target:
   const ofKind = (refs: Ref[], kind: string): Ref[] => refs.filter((ref) => ref.kind === kind);
   const members = (refs: Ref[]): Member[] => refs.map((ref) => memberOf(api, ref));
 
-  const services = ofKind(brood.selectedBy, 'Service').map((service) => serviceHealth(api, service));
+  const services = members(ofKind(brood.selectedBy, 'Service'));
   const firstService = add(services, target, 'selects', COLUMNS.feed);
   for (const service of services) {
     const ingresses = api

@@ -6,7 +6,7 @@ import { formatSelector } from '../../kube/selectors.ts';
 import type { Condition, Ingress, KubeObject, PersistentVolume } from '../../kube/types.ts';
 import { type Ref, refId, refTo } from '../workload.ts';
 import { type Brood, familiesIn } from './families.ts';
-import { conditionsOf, type Health, healthOf } from './health.ts';
+import { conditionsOf, type Health } from './health.ts';
 import { MAX_MEMBERS, type Member, memberOf } from './items.ts';
 import { backendsOf, isBookkeeping, ownerOf, selectorOf, volumeOf } from './ties.ts';
 
@@ -59,7 +59,7 @@ export function overviewOf(api: Reader, ref: Ref): Overview | undefined {
     'Routes to': ref.kind === 'Ingress' ? backendsOf(object as Ingress) : [],
   };
   return {
-    health: healthOf(object),
+    health: memberOf(api, ref).health,
     selector: selector && formatSelector(selector),
     conditions: conditionsOf(object),
     relations: Object.entries(related)

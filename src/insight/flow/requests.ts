@@ -29,7 +29,7 @@ export interface RequestRow {
   step: number;
   actor: string;
   isByPerson: boolean;
-  /** "evict Pod web-x". */
+  /** "evict Pod web-x". A report of status has its outcome here too. */
   title: string;
   /** "web-x was evicted". */
   outcome: string;
@@ -79,6 +79,8 @@ function concerns(api: Reader, entry: TraceEntry, about: Ref): boolean {
 export function requestRow(journal: Journal, api: Reader, entry: TraceEntry): RequestRow {
   const { id, at, step, actor, verb, kind, key, subresource = '' } = entry;
   const isRefused = entry.refusal !== undefined;
+  const asked = `${VERBS.get(subresource) ?? verb} ${kind.split('.')[0]} ${splitKey(key).name}`;
+  const outcome = clauseOf(entry).what;
   const unmade = isRefused && verb === 'create' ? objectOf(entry) : undefined;
   return {
     id,
@@ -86,8 +88,8 @@ export function requestRow(journal: Journal, api: Reader, entry: TraceEntry): Re
     step,
     actor,
     isByPerson: isByPerson(journal, entry),
-    title: `${VERBS.get(subresource) ?? verb} ${kind.split('.')[0]} ${splitKey(key).name}`,
-    outcome: clauseOf(entry).what,
+    title: subresource === 'status' && !isRefused ? outcome : asked,
+    outcome,
     subject: (unmade && ownerOf(api, unmade)) ?? { kind, key },
     isRefused,
     times: 1,

@@ -9,9 +9,9 @@ import { TRAVEL_MS } from './use-followed.ts';
 
 const TITLES: Record<Leg, string> = {
   sent: 'Request',
-  mutating: 'Mutating admission',
-  validating: 'Validation, admission',
-  stored: 'Store, controllers',
+  mutating: 'Mutating',
+  validating: 'Validating',
+  stored: 'Store and watchers',
 };
 
 const VERDICTS: Record<Stop['verdict'], { Sign: LucideIcon; word: string }> = {

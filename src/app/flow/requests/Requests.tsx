@@ -2,6 +2,7 @@ import { CornerLeftUp, History, Radio } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RequestPath } from '../../../insight/flow/path.ts';
 import type { RequestFilter, RequestList, RequestRow } from '../../../insight/flow/requests.ts';
+import { capitalised } from '../../../insight/why/words.ts';
 import { splitKey } from '../../../kube/meta.ts';
 import { useApp, useAppState, useQuery } from '../../store/hooks.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -42,7 +43,7 @@ function Heading({
     <header className="request-head">
       <div>
         <h2 className={`truncate ${request.isRefused ? 'bad' : ''}`} title={request.outcome}>
-          {request.outcome}
+          {request.outcome.replace(/^(its|the|a) /, capitalised)}
         </h2>
         {earlier === undefined ? (
           <p className="muted small truncate">{cause && `after ${cause.text}`}</p>

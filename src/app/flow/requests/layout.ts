@@ -3,12 +3,12 @@ import type { Leg, Stop } from '../../../insight/flow/path.ts';
 import type { Box } from '../Canvas.tsx';
 
 const LEGS: readonly { leg: Leg; width: number }[] = [
-  { leg: 'sent', width: 196 },
-  { leg: 'mutating', width: 232 },
-  { leg: 'validating', width: 244 },
-  { leg: 'stored', width: 232 },
+  { leg: 'sent', width: 208 },
+  { leg: 'mutating', width: 234 },
+  { leg: 'validating', width: 226 },
+  { leg: 'stored', width: 216 },
 ];
-const GAP = 20;
+const GAP = 16;
 const HEADING = 34;
 const PADDING = 6;
 const HEIGHTS = { plain: 27, noted: 44 };

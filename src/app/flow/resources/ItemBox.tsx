@@ -15,11 +15,12 @@ export type ItemNode = Node<{ item: Item; isOpen: boolean; showsNamespace: boole
 
 const nameOf = ({ key }: Member): string => splitKey(key).name;
 
-/** Beside its workload, a name need not repeat the workload's: `64c966cf88-x7k2p`. */
+/** Beside its workload, a name need not repeat the workload's, nor a pod's its ReplicaSet's: `x7k2p`. */
 function shortName(member: Member, { workload = '', column }: Item): string {
   const prefix = `${workload.slice(workload.lastIndexOf('/') + 1)}-`;
   const name = nameOf(member);
   const rest = column !== COLUMNS.workload && name.startsWith(prefix) ? name.slice(prefix.length) : name;
+  if (member.kind === 'Pod') return rest.length > 4 ? rest.replace(/^[a-z\d]{8,10}-/, '') : name;
   return rest.length > 4 ? rest : name;
 }
 
@@ -75,12 +76,17 @@ function Single({ item, showsNamespace }: { item: Item; showsNamespace: boolean 
         <Icon />
       </span>
       <span className="item-text">
-        <strong className="truncate">{shortName(member, item)}</strong>
+        <strong className="truncate">
+          {item.kind === 'Pod' && <span className="item-kind">Pod </span>}
+          {shortName(member, item)}
+        </strong>
         <span className="item-line">
           {!isLeaf && (
             <span className="item-kind truncate">{showsNamespace && namespace ? `${noun} · ${namespace}` : noun}</span>
           )}
-          <HealthMark health={health} />
+          <HealthMark health={health}>
+            {item.column < COLUMNS.workload && health.tone !== 'neutral' ? '' : health.text}
+          </HealthMark>
         </span>
       </span>
     </MemberButton>
@@ -114,7 +120,7 @@ function Stack({ item, isOpen, onToggle }: { item: Item; isOpen: boolean; onTogg
           <>
             <Icon />
             <span className="truncate">{title}</span>
-            {marks[0]}
+            {breakdown.length === 1 ? <HealthMark health={breakdown[0]} /> : marks[0]}
             {chevron}
           </>
         ) : (
@@ -137,9 +143,7 @@ function Stack({ item, isOpen, onToggle }: { item: Item; isOpen: boolean; onTogg
           {members.map((member) => (
             <li key={member.key}>
               <MemberButton member={member} className="item-member">
-                <span className="truncate mono">
-                  {member.kind === 'Pod' ? shortName(member, item).replace(/^[a-z\d]{8,10}-/, '') : nameOf(member)}
-                </span>
+                <span className="truncate mono">{shortName(member, item)}</span>
                 <HealthMark health={member.health} />
               </MemberButton>
             </li>

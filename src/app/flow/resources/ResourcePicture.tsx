@@ -63,5 +63,14 @@ export function ResourcePicture({ graph }: { graph: ResourceGraph }): ReactNode 
       ariaLabel: `${from} ${relation} ${to}`,
     };
   });
-  return <Canvas label="Resource graph" nodes={nodes} edges={edges} nodeTypes={NODE_TYPES} size={layout} />;
+  return (
+    <Canvas
+      label="Resource graph"
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      size={layout}
+      marked={layout.boxes.get(current?.id ?? '')}
+    />
+  );
 }
