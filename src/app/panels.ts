@@ -10,6 +10,8 @@ export interface Panel {
   Component: ComponentType;
   /** Always, if absent. It runs on every change, so it should only look something up. */
   when?(state: AppState): boolean;
+  /** Whether a background panel also runs in a docs page's frame, where nothing is stored or imported. */
+  inEmbeds?: boolean;
 }
 
 export interface InspectorPanel {
@@ -21,43 +23,68 @@ export interface InspectorPanel {
   isLate?: boolean;
 }
 
+const hasScenario = ({ scenario }: AppState): boolean => scenario !== undefined;
 const hasTidb = ({ kinds }: AppState): boolean => kinds.includes('TidbCluster');
+
+const hasTenants = ({ kinds }: AppState): boolean => kinds.includes('Organization') || kinds.includes('Project');
 
 /** The middle of the screen, one at a time. */
 export const views: readonly (Panel & { label: string })[] = [
   { id: 'map', label: 'Map', Component: MapView },
   { id: 'flow', label: 'Flow', Component: lazy(() => import('./flow/FlowView.tsx')) },
   { id: 'charts', label: 'Charts', Component: lazy(() => import('./charts/ChartsView.tsx')) },
+  {
+    id: 'tenants',
+    label: 'Tenants',
+    when: (state) => hasTenants(state) || state.view === 'tenants',
+    Component: lazy(() => import('./tenancy/TenantsView.tsx')),
+  },
   { id: 'yaml', label: 'YAML', Component: lazy(() => import('./editor/YamlView.tsx')) },
 ];
 
 /** The left column, from the top. */
 export const sidebarPanels: readonly Panel[] = [
+  { id: 'steps', when: hasScenario, Component: lazy(() => import('./lessons/StepPanel.tsx')) },
   { id: 'workloads', Component: WorkloadList },
+  { id: 'tenants', when: hasTenants, Component: lazy(() => import('./tenancy/TenantLegend.tsx')) },
   { id: 'tidb', when: hasTidb, Component: lazy(() => import('./tidb/TidbPanel.tsx')) },
 ];
 
 /** The right end of the top bar. */
 export const topBarPanels: readonly Panel[] = [
   { id: 'import', Component: lazy(() => import('./editor/ImportButton.tsx')) },
+  { id: 'lessons', Component: lazy(() => import('./lessons/Buttons.tsx')) },
 ];
 
 /** With no place of their own: listeners and overlays. */
 export const backgroundPanels: readonly Panel[] = [
   { id: 'drop', Component: lazy(() => import('./editor/DropZone.tsx')) },
   { id: 'shortcuts', Component: lazy(() => import('./shell/Shortcuts.tsx')) },
-  { id: 'tidb-marks', when: hasTidb, Component: lazy(() => import('./tidb/MapMarks.tsx')) },
+  { id: 'scenario', when: hasScenario, Component: lazy(() => import('./lessons/ScenarioWatcher.tsx')) },
+  { id: 'present', when: ({ isPresenting }) => isPresenting, Component: lazy(() => import('./present/Presenter.tsx')) },
+  { id: 'tenant-marks', when: hasTenants, Component: lazy(() => import('./tenancy/TenantMarks.tsx')) },
+  { id: 'tidb-marks', inEmbeds: true, when: hasTidb, Component: lazy(() => import('./tidb/MapMarks.tsx')) },
 ];
 
+const TENANT_KINDS = [
+  'Organization',
+  'Project',
+  'ClusterManager',
+  'KubernetesCluster',
+  'ComputeCluster',
+  'ApplicationSet',
+];
 const REPLICATED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'];
 
 /** The inspector's first tab, from the top. */
 export const inspectorPanels: readonly InspectorPanel[] = [
   { id: 'tidb', kinds: ['Pod'], Component: lazy(() => import('./tidb/PodVerdicts.tsx')) },
+  { id: 'workload', kinds: WORKLOAD_KINDS, Component: lazy(() => import('./inspector/WorkloadPanel.tsx')) },
+  { id: 'tenant', kinds: TENANT_KINDS, Component: lazy(() => import('./tenancy/TenantPanel.tsx')) },
   { id: 'obstacles', isLate: true, Component: lazy(() => import('./inspector/ObstaclePanel.tsx')) },
   { id: 'why', kinds: ['Pod'], Component: lazy(() => import('./inspector/why/WhyPanel.tsx')) },
   { id: 'fixes', isLate: true, Component: lazy(() => import('./inspector/FixPanel.tsx')) },
-  { id: 'workload', kinds: WORKLOAD_KINDS, Component: lazy(() => import('./inspector/WorkloadPanel.tsx')) },
+  { id: 'spread', kinds: WORKLOAD_KINDS, Component: lazy(() => import('./inspector/SpreadSection.tsx')) },
   { id: 'traps', kinds: WORKLOAD_KINDS, isLate: true, Component: lazy(() => import('./inspector/TrapPanel.tsx')) },
   { id: 'series', kinds: REPLICATED_KINDS, isLate: true, Component: lazy(() => import('./inspector/SeriesPanel.tsx')) },
   { id: 'node', kinds: ['Node'], Component: lazy(() => import('./inspector/NodePanel.tsx')) },

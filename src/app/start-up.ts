@@ -6,5 +6,7 @@ const DEFAULT_PRESET = 'shop';
 export async function startUp(app: App): Promise<void> {
   const preset = new URLSearchParams(location.search).get('preset');
   if (preset) await app.openPreset(preset);
+  const lesson = new URLSearchParams(location.search).get('lesson');
+  if (lesson) await (await import('./lessons/open.tsx')).openLesson(app, lesson);
   if (!app.state.title) await app.openPreset(DEFAULT_PRESET);
 }

@@ -100,13 +100,15 @@ function resolve(api: Reader, reference: string, namespace = 'default'): (Ref & 
 }
 
 function verdictsOn(api: Reader, condition: Condition): Iterable<Verdict> {
-  const { pods, object = '', namespace, count } = condition;
+  const { pods, object = '', namespace, selector = '', count } = condition;
   if (pods !== undefined) return judgePods(api, podsMatching(api, pods, namespace), condition);
   const ref = resolve(api, object, namespace);
   // A misspelt kind must not pass for an object that is gone.
   if (!ref) return [{ met: false, found: `the cluster has no kind "${object.split('/')[0]}"` }];
   if (ref.key) return judgeObject(api.get(ref.kind, ref.key), condition);
-  const { length } = api.list(ref.kind, ref.namespace);
+  const parsed = toLabelSelector(selector);
+  const all = api.list(ref.kind, namespace && ref.namespace);
+  const { length } = all.filter(({ metadata }) => matchesSelector(parsed, metadata.labels));
   return measure(length, count, `${length} in all`);
 }
 

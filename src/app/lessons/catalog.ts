@@ -15,3 +15,9 @@ export async function loadLesson(id: string): Promise<string> {
   if (!(path in FILES)) throw new Error(`There is no lesson called "${id}".`);
   return FILES[path]();
 }
+
+export const LESSON_IDS: readonly string[] = TOPICS.flatMap(({ lessons }) => lessons);
+
+export function lessonAfter(id: string): string | undefined {
+  return LESSON_IDS.at(LESSON_IDS.indexOf(id) + 1);
+}

@@ -3,6 +3,7 @@ import { lazy } from 'react';
 import { ZONE_LABEL } from '../../kube/well-known.ts';
 import type { Show } from '../../scenario/format/schema.ts';
 import type { Position } from '../../scenario/play.ts';
+import type { Problem } from '../../workers/calls/manifests.ts';
 import type { Move, Opening } from '../../workers/calls/scenario.ts';
 import type { App } from '../store/app.ts';
 import { loadLesson } from './catalog.ts';
@@ -53,6 +54,15 @@ export async function openScenarioText(app: App, text: string, options: OpenOpti
   if (!present(app, text, opening, options)) return false;
   await Promise.all([applyShow(app), app.calls.control.setPlaying(true)]);
   return true;
+}
+
+/** The same for an editor, which marks the mistakes itself. */
+export async function problemsOpening(app: App, text: string): Promise<Problem[]> {
+  const found: Problem[] = [];
+  const onProblems: OpenOptions['onProblems'] = (problems) =>
+    void found.push(...problems.map(({ line, reason }) => ({ line, message: reason })));
+  await openScenarioText(app, text, { onProblems });
+  return found;
 }
 
 export async function openLesson(app: App, id: string, options: OpenOptions = {}): Promise<boolean> {

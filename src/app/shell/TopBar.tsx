@@ -11,12 +11,15 @@ import { toggleTheme } from './theme.ts';
 
 async function openMenu(app: App): Promise<MenuEntry[]> {
   const presets = await app.calls.control.listPresets();
-  return presets.map(({ id, title, description }) => ({
+  const clusters = presets.map(({ id, title, description }) => ({
     label: title,
     hint: description,
     current: title === app.state.title,
     run: () => app.openPreset(id),
   }));
+  const { showGallery } = await import('../lessons/show-gallery.tsx');
+  const lessons = { label: 'Lessons…', hint: 'Short guided exercises, with hints.', run: () => showGallery(app) };
+  return [...clusters, 'separator', lessons];
 }
 
 export function TopBar(): ReactNode {

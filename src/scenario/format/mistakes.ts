@@ -93,7 +93,7 @@ const ABOUT_A_FIELD = ['equals', 'contains', 'exists'] as const;
 /** The fields that can state something about a condition's subject, and the others that may go with them. */
 function fieldsFor({ pods, object = '', path }: Condition): { claims: readonly string[]; others: readonly string[] } {
   if (pods !== undefined) return { claims: ABOUT_PODS, others: ['pods', 'by'] };
-  if (!object.includes('/')) return { claims: ['count'], others: ['object'] };
+  if (!object.includes('/')) return { claims: ['count'], others: ['object', 'selector'] };
   return { claims: path ? ABOUT_A_FIELD : ['exists', 'rolledOut'], others: ['object', 'path'] };
 }
 
@@ -108,6 +108,7 @@ function* checkCondition(field: string, condition: Condition): Generator<Mistake
   if (stray.length === 0 && !given.some((key) => claims.includes(key)))
     yield { field, reason: `checks nothing; add one of ${claims.join(', ')}` };
   yield* checkSyntax(`${field}.pods`, condition.pods, toLabelSelector);
+  yield* checkSyntax(`${field}.selector`, condition.selector, toLabelSelector);
   yield* checkSyntax(`${field}.path`, condition.path, parseField);
 }
 

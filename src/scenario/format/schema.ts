@@ -65,7 +65,7 @@ const commandInFull = z.strictObject({
 const commands = z.array(z.union([line, commandInFull]));
 
 const condition = {
-  namespace: optional(line, 'Where to look. "default" by default.'),
+  namespace: optional(line, 'Where to look. "default" by default, and everywhere for a whole kind.'),
   pods: optional(text, 'A label selector, such as app=web. Pods that are finished or being deleted do not count.'),
   ready: optional(amount, 'How many of the pods are ready.'),
   pending: optional(amount, 'How many of the pods have no node.'),
@@ -76,6 +76,7 @@ const condition = {
   skew: optional(amount, 'The fullest domain less the emptiest.'),
   by: optional(line, 'The node label whose values are the domains. The zone by default.'),
   object: optional(line, 'One object as kubectl names it, such as deployment/web, or a whole kind, such as pvc.'),
+  selector: optional(line, 'A label selector that narrows a whole kind.'),
   count: optional(amount, 'How many pods or objects there are.'),
   exists: optional(z.boolean(), 'Whether the object, or the field at path, is there.'),
   path: optional(line, 'A JSONPath in the object, such as .spec.replicas.'),
@@ -92,7 +93,7 @@ const show = z.strictObject({
     'An object such as deployment/web, or the newest pod that a selector matches.',
   ),
   namespace: optional(line, 'Of what is selected.'),
-  view: optional(z.enum(['map', 'flow', 'yaml']), 'The view in the middle of the screen.'),
+  view: optional(z.enum(['map', 'flow', 'charts', 'yaml']), 'The view in the middle of the screen.'),
   flow: optional(line, 'The picture of the Flow view, such as resources or requests.'),
   groupBy: optional(text, 'The node label that the map groups by.'),
   speed: optional(z.number().check(z.positive(), z.maximum(1000)), 'Simulated seconds in a real one.'),

@@ -16,6 +16,7 @@ export type Opening = { outline: Outline; position: Position } | { problems: rea
 export type Move = 'next' | 'back' | 'proceed' | 'solve' | 'start-over' | number;
 
 export interface Status {
+  title: string;
   step: number;
   goals: Verdict[];
   selection: Ref | undefined;
@@ -104,12 +105,21 @@ export function status(session: Session): Status | undefined {
   if (!play) return undefined;
   const { api } = session.run.cluster.engine;
   const { step, position, scenario } = play;
-  const show = position.phase === 'asking' || !step?.show?.select ? undefined : step.show;
+  const show = [scenario, ...scenario.steps.slice(0, position.step + 1)].findLast((part) => part.show?.select)?.show;
   return {
+    title: scenario.title,
     step: position.step,
     goals: (step?.goals ?? []).map((goal) => judge(api, goal)),
-    selection: selectionOf(api, show ?? (position.step === 0 ? scenario.show : undefined)),
+    selection: selectionOf(api, show),
   };
+}
+
+/** What the gallery says of each lesson. */
+export function summarise(
+  _: Session,
+  texts: readonly string[],
+): { title: string; description?: string; steps: number }[] {
+  return texts.map(parseScenario).map(({ title, description, steps }) => ({ title, description, steps: steps.length }));
 }
 
 export function fromRun(session: Session, title: string): Promise<string> {
