@@ -1,5 +1,5 @@
 // The one list of what is stored here but has no effect. The app, `kubarium run` and the manual all report from it.
-import { getPath, isRecord, own } from '../kube/json.ts';
+import { equal, getPath, isRecord, own } from '../kube/json.ts';
 import { allContainers } from '../kube/pod.ts';
 import { hasZoneRules } from '../kube/time-zones.ts';
 import type { Container, CronJob, KubeObject, PodSpec, Service } from '../kube/types.ts';
@@ -109,10 +109,16 @@ function podSpecOf(object: KubeObject): PodSpec | undefined {
   return isRecord(spec) && Array.isArray(spec.containers) ? (spec as unknown as PodSpec) : undefined;
 }
 
+function hasStackDefinition({ apiVersion, kind }: KubeObject, api: Reader): boolean {
+  return api
+    .list('StackDefinition')
+    .some((definition) => equal(getPath(definition, ['spec', 'behavior', 'crd']), { apiVersion, kind }));
+}
+
 /** A plain sentence for each part of a stored object that has no effect here. */
 export function notSimulated(object: KubeObject, api: Reader): string[] {
   const kind = api.kinds.find(object.apiVersion, object.kind);
-  if (!kind) return [];
+  if (!kind || (kind.custom && hasStackDefinition(object, api))) return [];
   // A kind that a plug-in brought has its controller, and goes by its plain name.
   if (kind.custom && kind.id === qualified(kind.kind, kind.apiVersion)) return [UNMANAGED.sentence];
   const spec = kind.custom ? undefined : podSpecOf(object);
