@@ -44,7 +44,7 @@ test("editing a parent's spec moves its pods, and drift is repaired", async ({ a
   const changes = page.getByRole('list', { name: 'Changes' });
   await expect(changes).toContainText('+  replicas: 4');
   await expect(changes).toContainText('left behind');
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await page.getByRole('button', { name: 'Apply', exact: true }).click();
   await expect(app.terminal).toContainText('blog patched');
 
   await app.view('Map');
@@ -54,12 +54,13 @@ test("editing a parent's spec moves its pods, and drift is repaired", async ({ a
 
   await app.view('Charts');
   await page.getByRole('tab', { name: 'Passes' }).click();
-  await expect(page.getByRole('button', { name: /blog-cache.*left behind/ })).toBeVisible();
+  const pass = page.getByRole('group', { name: 'The last pass of Website blog' });
+  await expect(pass.getByRole('button', { name: /blog-cache.*left behind/ })).toBeVisible();
   await page.getByRole('button', { name: 'Pause' }).click();
   await app.choose('Cause drift', 'Delete Service blog-web');
-  await expect(page.getByRole('button', { name: /Service blog-web.*deleted by hand/ })).toBeVisible();
+  await expect(pass.getByRole('button', { name: /Service blog-web.*deleted by hand/ })).toBeVisible();
   await page.getByRole('button', { name: 'Skip to it' }).click();
-  await expect(page.getByRole('button', { name: /Service blog-web.*created/ })).toBeVisible();
+  await expect(pass.getByRole('button', { name: /Service blog-web.*created/ })).toBeVisible();
 });
 
 test('a dropped chart runs, shows its faults in place, and upgrades', async ({ app, page }, info) => {
@@ -75,10 +76,10 @@ test('a dropped chart runs, shows its faults in place, and upgrades', async ({ a
 
   await editor(page, 'Values').fill('other: 1');
   await expect(page.getByRole('alert')).toContainText(/kiosk\/templates\/kiosk.yaml:5: .*say how many/);
-  await expect(page.getByRole('button', { name: 'Apply' })).toBeDisabled();
+  await expect(page.getByRole('button', { name: 'Apply', exact: true })).toBeDisabled();
   await editor(page, 'Values').fill('replicas: 3');
   await expect(page.getByRole('list', { name: 'Changes' })).toContainText('+  replicas: 3');
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await page.getByRole('button', { name: 'Apply', exact: true }).click();
   await expect(app.workload('kiosk')).toContainText('3/3');
 });
 

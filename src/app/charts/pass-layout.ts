@@ -16,7 +16,7 @@ export type Stop = {
 
 const HEIGHT = 50;
 const ROW = 68;
-const COLUMNS = { start: [0, 150], patcher: [190, 244], apply: [474, 90], child: [612, 250] } as const;
+const COLUMNS = { start: [0, 150], patcher: [200, 238], apply: [488, 90], child: [628, 250] } as const;
 const GRAPH_WIDTH = COLUMNS.child[0] + COLUMNS.child[1];
 
 const CHILD_STATES: Record<ChildState['state'], [string, Tone]> = {
