@@ -1,7 +1,7 @@
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 
-const DEPENDENCIES = Object.keys(manifest.dependencies);
+const DEPENDENCIES = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
 /** The library and the command line, for Node. `vite.config.ts` builds the site. */
 export default defineConfig({
@@ -13,9 +13,20 @@ export default defineConfig({
     minify: false,
     ssr: true,
     rolldownOptions: {
-      input: { index: 'src/index.ts', cli: 'src/cli/main.ts' },
+      input: {
+        index: 'src/index.ts',
+        cli: 'src/cli/main.ts',
+        embed: 'src/embed/index.ts',
+        react: 'src/embed/react.ts',
+        remark: 'src/embed/remark.ts',
+        'markdown-it': 'src/embed/markdown-it.ts',
+      },
       external: (id) => id.startsWith('node:') || DEPENDENCIES.some((name) => id === name || id.startsWith(`${name}/`)),
-      output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+      output: {
+        chunkFileNames: 'chunks/[name]-[hash].js',
+        // The component has effects, so frameworks with server components must run it in the browser too.
+        banner: ({ name }) => (name === 'react' ? "'use client';" : ''),
+      },
     },
   },
 });

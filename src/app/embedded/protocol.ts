@@ -1,0 +1,45 @@
+// What passes between a host page and the frame. Each side checks the source and the shape of what it receives.
+
+/** Every message carries this as its `kubarium` field, which tells it from the host's other traffic. */
+export const PROTOCOL = 1;
+
+/** The parameters of `embed.html`, which are also attributes of the element. */
+export const SETTING_NAMES = ['preset', 'lesson', 'panels', 'view', 'read-only', 'autoplay', 'speed'] as const;
+
+export type Theme = 'light' | 'dark';
+
+export interface CommandResult {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
+
+/** Steps count from 1. */
+export interface EventDetails {
+  ready: { title: string; steps: number };
+  step: { step: number; steps: number; title: string };
+  goal: { step: number; text: string };
+  complete: { steps: number };
+  error: { message: string };
+}
+
+export type Call =
+  | { method: 'run'; line: string; stdin?: string }
+  | { method: 'play' | 'pause' | 'reset' }
+  | { method: 'step'; to?: number };
+
+export type HostMessage =
+  | { type: 'open'; text?: string; settings: Record<string, string>; theme: Theme; setsHeight: boolean }
+  | { type: 'theme'; theme: Theme }
+  | { type: 'call'; id: number; call: Call };
+
+export type FrameEvent = {
+  [Name in keyof EventDetails]: { type: Name; detail: EventDetails[Name] };
+}[keyof EventDetails];
+
+export type FrameMessage =
+  | FrameEvent
+  | { type: 'hello' }
+  | { type: 'height'; height: number }
+  | { type: 'done'; id: number; result?: CommandResult }
+  | { type: 'failed'; id: number; message: string };

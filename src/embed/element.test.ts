@@ -1,0 +1,32 @@
+// What needs no browser. `e2e/embed.spec.ts` has the rest.
+import { createElement } from 'react';
+import { renderToString } from 'react-dom/server';
+import { expect, test } from 'vitest';
+import { isFrameMessage } from './frame-messages.ts';
+import { KubariumCluster } from './react.ts';
+import { dedent } from './source.ts';
+
+test('the React component renders the bare tag on a server', () => {
+  const props = { scenario: 'a: "<b>"', panels: ['map', 'time'], readOnly: true, autoplay: false, onReady() {} };
+  expect(renderToString(createElement(KubariumCluster, props))).toBe(
+    '<kubarium-cluster scenario="a: &quot;&lt;b&gt;&quot;" panels="map time" read-only=""></kubarium-cluster>',
+  );
+});
+
+test.each([
+  [true, { kubarium: 1, type: 'hello' }],
+  [true, { kubarium: 1, type: 'done', id: 1 }],
+  [true, { kubarium: 1, type: 'goal', detail: { step: 1, text: 'a' } }],
+  [false, null],
+  [false, 'hello'],
+  [false, { type: 'hello' }],
+  [false, { kubarium: 2, type: 'hello' }],
+  [false, { kubarium: 1, type: 'constructor' }],
+  [false, { kubarium: 1, type: 'height', height: -1 }],
+  [false, { kubarium: 1, type: 'done', id: 1, result: { stdout: 1 } }],
+  [false, { kubarium: 1, type: 'error' }],
+])('%s: %j is a message of the frame', (expected, data) => expect(isFrameMessage(data)).toBe(expected));
+
+test('an inline scenario loses the indentation of its HTML', () => {
+  expect(dedent('\n    a:\n\n      b: 1\n  ')).toBe('a:\n\n  b: 1\n');
+});

@@ -1,0 +1,26 @@
+/** Takes off the indentation that a text has from the HTML around it. */
+export function dedent(text: string): string {
+  const lines = text.replace(/^[ \t]*\r?\n/, '').split('\n');
+  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return lines.map((line) => line.slice(indent)).join('\n');
+}
+
+export async function fetchText(src: string, signal: AbortSignal): Promise<string> {
+  const fault = (cause: string): Error => new Error(`Could not load ${src}: ${cause}.`);
+  const response = await fetch(src, { signal }).catch(() => {
+    throw fault('the server did not answer, or does not let this page read it');
+  });
+  if (!response.ok) throw fault(`the server answered ${response.status}`);
+  const text = await response.text();
+  // Many hosts answer every unknown path with their home page.
+  if (/^\s*<(!doctype|html)/i.test(text)) throw fault('the server answered with a web page, not YAML');
+  return text;
+}
+
+/** The scenario or the manifests that an element names or holds. The host page fetches them, so that the frame need not. */
+export async function sourceOf(element: Element, signal: AbortSignal): Promise<string | undefined> {
+  const src = element.getAttribute('src');
+  if (src) return fetchText(src, signal);
+  const child = element.querySelector('script, pre');
+  return element.getAttribute('scenario') ?? (child ? dedent(child.textContent) : undefined);
+}
