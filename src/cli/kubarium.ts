@@ -10,6 +10,13 @@ const COMMANDS: Record<string, { summary: string; load(): Promise<Command> }> = 
     summary: 'Run manifests, dumps, charts and scenarios, and show where the pods go',
     load: () => import('./run.ts'),
   },
+  check: {
+    summary: 'Find out what losing a zone or a node, an upgrade or a rollout would break',
+    load: () => import('./check.ts'),
+  },
+  test: { summary: 'Play scenarios, also those in Markdown, and check their goals', load: () => import('./test.ts') },
+  open: { summary: 'Serve the app on this machine, with files loaded', load: () => import('./open.ts') },
+  site: { summary: 'Copy the static site into a folder, to host it yourself', load: () => import('./site.ts') },
 };
 
 function overview(): string {

@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { defineConfig } from 'vitepress';
+import { builtSite, filesOf, respond } from '../../src/cli/site-files.ts';
+import { copySite } from '../../src/cli/site.ts';
+import kubarium from '../../src/embed/markdown-it.ts';
+
+const DOCS = join(import.meta.dirname, '..');
+const BASE = process.env.KUBARIUM_DOCS_BASE ?? '/';
+const APP = `${BASE}kubarium/`;
+const site = (): string => process.env.KUBARIUM_SITE ?? builtSite();
+
+/** A page that is in no section comes last in the first one. */
+const SECTIONS: Record<string, string[]> = {
+  'Using it': ['app', 'scenarios', 'embedding'],
+  'What it simulates': [
+    'scheduler',
+    'controllers',
+    'nodes-and-pods',
+    'api-server',
+    'admission',
+    'kubectl',
+    'rendering',
+  ],
+  Operators: ['tidb', 'templating', 'tenancy'],
+  'Building on it': ['library', 'builders', 'architecture', 'conformance', 'performance'],
+};
+
+function sidebar(): { text: string; items: { text: string; link: string }[] }[] {
+  const pages = readdirSync(DOCS).flatMap((file) => /^(?!index\.md)(.+)\.md$/.exec(file)?.[1] ?? []);
+  const unlisted = pages.filter((page) => !Object.values(SECTIONS).flat().includes(page));
+  const titleOf = (page: string): string =>
+    /^# (.+)/m.exec(readFileSync(join(DOCS, `${page}.md`), 'utf8'))?.[1] ?? page;
+  return Object.entries(SECTIONS).map(([text, listed], i) => ({
+    text,
+    items: [...listed.filter((page) => pages.includes(page)), ...(i === 0 ? unlisted : [])].map((page) => ({
+      text: titleOf(page),
+      link: `/${page}`,
+    })),
+  }));
+}
+
+export default defineConfig({
+  title: 'Kubarium',
+  description: "A Kubernetes cluster in a browser tab that gives the real control plane's answers and shows why.",
+  base: BASE,
+  head: [
+    ['script', { src: `${APP}embed.js`, defer: '' }],
+    ['link', { rel: 'icon', href: `${APP}icon.svg` }],
+  ],
+  // Links to the sources work where the pages are read in the repository.
+  ignoreDeadLinks: [/\.\.\//],
+  themeConfig: {
+    nav: [{ text: 'Open the app', link: '/kubarium/', target: '_self' }],
+    sidebar: sidebar(),
+    outline: [2, 3],
+  },
+  markdown: {
+    // The pages are plain Markdown, in which `<name>` and `{{ .Values }}` are text.
+    html: false,
+    config(md) {
+      md.use(kubarium);
+      const render = md.renderer.render.bind(md.renderer);
+      md.renderer.render = (...args) => render(...args).replaceAll('{{', '&#123;&#123;');
+    },
+  },
+  vite: {
+    plugins: [
+      {
+        name: 'kubarium:site',
+        configureServer: ({ middlewares }) =>
+          void middlewares.use(APP, (request, response) => void respond(request, response, filesOf(site()))),
+      },
+    ],
+  },
+  buildEnd: ({ outDir }) => void copySite(site(), join(outDir, 'kubarium')),
+});

@@ -1,0 +1,143 @@
+// `kubarium site`, `open` and `test`.
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { kubarium } from './kubarium.ts';
+import { serveFiles } from './open.ts';
+import { SITE_POLICY } from './site-files.ts';
+import { copySite } from './site.ts';
+
+const SITE = { 'index.html': 'app', 'embed.html': 'frame', 'embed.js': 'script', 'assets/a.js': 'chunk' };
+const DOCS = join(import.meta.dirname, '../../docs');
+
+function folderWith(files: Record<string, string>): string {
+  const folder = mkdtempSync(join(tmpdir(), 'kubarium-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+async function command(...argv: string[]) {
+  let output = '';
+  const print = async (text: string) => void (output += text);
+  const exitCode = await kubarium(argv, {
+    out: print,
+    err: print,
+    readInput: async () => new Uint8Array(),
+    status() {},
+  });
+  return { exitCode, output };
+}
+
+describe('site', () => {
+  test('renews an earlier copy, and keeps every other file', () => {
+    const target = folderWith({ ...SITE, 'embed.js': 'old', 'assets/old.js': 'old', 'notes.txt': 'mine' });
+    copySite(folderWith(SITE), target);
+    const read = (name: string) => readFileSync(join(target, name), 'utf8');
+    expect(['embed.js', 'assets/old.js', 'notes.txt'].map(read)).toEqual(['script', 'old', 'mine']);
+  });
+
+  test('writes nothing where it would overwrite a page of another site', () => {
+    const target = folderWith({ 'index.html': 'mine' });
+    expect(() => copySite(folderWith(SITE), target)).toThrow(/index\.html would be overwritten/);
+    expect(readdirSync(target)).toEqual(['index.html']);
+  });
+});
+
+describe('open', () => {
+  async function opened() {
+    const folder = folderWith({
+      'site/index.html': 'app',
+      'private.txt': 'no',
+      'web.yaml': 'one',
+      'shop/a/b.yaml': 'two',
+    });
+    const { url, origin, close } = await serveFiles(join(folder, 'site'), [
+      join(folder, 'web.yaml'),
+      join(folder, 'shop'),
+    ]);
+    onTestFinished(close);
+    const ask = (path: string, headers = {}) =>
+      new Promise<[number | undefined, string]>((resolve) =>
+        get(origin, { path, headers }, async (answer) =>
+          resolve([answer.statusCode, (await answer.toArray()).join('')]),
+        ),
+      );
+    return { ask, files: `/opened/${new URL(url).searchParams.get('opened')}/` };
+  }
+
+  test('serves the site, and the files under the names that a drop gives them', async () => {
+    const { ask, files } = await opened();
+    expect(await ask('/?opened=1')).toEqual([200, 'app']);
+    expect(await ask(files)).toEqual([200, '["web.yaml","shop/a/b.yaml"]']);
+    expect(await ask(`${files}1`)).toEqual([200, 'two']);
+  });
+
+  test('serves nothing else, and under no other name', async () => {
+    const { ask, files } = await opened();
+    const paths = [
+      '/../private.txt',
+      '/%2e%2e%2fprivate.txt',
+      '/..%5cprivate.txt',
+      `${files}2`,
+      '/opened/other/',
+      '/%00',
+    ];
+    for (const path of paths) expect((await ask(path))[0], path).toBe(404);
+    expect((await ask('/%'))[0]).toBe(400);
+    expect((await ask(files, { host: 'docs.example' }))[0]).toBe(403);
+  });
+
+  test('the docs give the policy that it serves under', () => {
+    expect(readFileSync(join(DOCS, 'embedding.md'), 'utf8').replace(/\s+/g, ' ')).toContain(SITE_POLICY);
+  });
+});
+
+describe('test', () => {
+  const scenario = (ready: number | string) => `apiVersion: kubarium/v1
+kind: Scenario
+title: Web
+cluster: {zones: [a]}
+steps:
+  - title: Start
+    run: [kubectl create deployment web --image=nginx --replicas=2]
+    goals:
+      - {label: all run, pods: app=web, ready: ${ready}}
+`;
+  const fence = (text: string, margin = '') => `# Page\n\n${`\`\`\`kubarium\n${text}\`\`\``.replace(/^/gm, margin)}\n`;
+  const badPod =
+    'apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  restartPolicy: Often\n  containers: [{name: c, image: i}]\n';
+
+  test.each<[string, Record<string, string>, number, RegExp]>([
+    ['other YAML is passed over', { 'a.yaml': scenario(2), 'b.yaml': 'a: [' }, 0, /a\.yaml: Web\n\n1 passed, 0 failed/],
+    [
+      'an unmet goal',
+      { 'a.yaml': scenario(3) },
+      1,
+      /step 1: Start\n.*a\.yaml:9: the goal "all run" is not met: found 2/,
+    ],
+    ['a mistake', { 'a.yaml': scenario('some') }, 2, /a\.yaml:9: steps\[0\]\.goals\[0\]\.ready must be/],
+    ['a fence, by the lines of its page', { 'a.md': fence(scenario(3)) }, 1, /a\.md:3: Web[^]*a\.md:12: the goal/],
+    ['an indented fence', { 'a.md': fence(scenario(2), '    ') }, 0, /1 passed/],
+    ['a quoted fence', { 'a.mdx': fence(scenario(2), '> ') }, 0, /1 passed/],
+    [
+      'a file that a fence names runs once',
+      { 'a.md': '```kubarium src=b.yaml\n```', 'b.yaml': scenario(2) },
+      0,
+      /1 passed/,
+    ],
+    ['refused manifests', { 'a.md': fence(badPod) }, 2, /a\.md:8: .*Often/],
+    ['a fence that is only shown', { 'a.md': `~~~md\n${fence(scenario(3))}~~~\n` }, 2, /there is no scenario in/],
+  ])('%s', async (_, files, exitCode, printed) => {
+    expect(await command('test', folderWith(files))).toEqual({ exitCode, output: expect.stringMatching(printed) });
+  });
+
+  test("the project's own pages are true", async () => {
+    expect(await command('test', DOCS)).toMatchObject({ exitCode: 0 });
+  });
+});

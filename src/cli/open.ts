@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { basename, relative, resolve, sep } from 'node:path';
+import { EXIT, readArguments, UsageError, wholeNumber } from './command.ts';
+import { readBytes, statsOf, walk } from './files.ts';
+import { builtSite, filesOf, serve, type Serving, SITE_POLICY } from './site-files.ts';
+import type { Terminal } from './terminal.ts';
+
+export const help = `Serves the app on this machine, with these files loaded as if they had been dropped on it.
+
+Usage: kubarium open [FILE...] [OPTIONS]
+
+A FILE is a manifest, a dump, a scenario, a packed chart, or a folder of them,
+such as a chart or a kustomization. Reloading the page reads them again.
+
+  --port N       The port to listen on. Any free one by default.
+  --no-browser   Only print the address.
+
+It listens on 127.0.0.1 alone, until Ctrl-C.
+`;
+
+const MAX_FILES = 10_000;
+const MAX_PORT = 65_535;
+const OPENERS: Partial<Record<string, string[]>> = {
+  darwin: ['open'],
+  win32: ['rundll32', 'url.dll,FileProtocolHandler'],
+};
+
+interface Offered {
+  /** As a drop would name it: from the folder's own name on. */
+  name: string;
+  path: string;
+}
+
+function offeredBy(path: string): Offered[] {
+  const name = basename(resolve(path));
+  if (!statsOf(path).isDirectory()) return [{ name, path }];
+  return Array.from(walk(path), (file) => ({ name: [name, ...relative(path, file).split(sep)].join('/'), path: file }));
+}
+
+/** The files are asked for by number, under a key that only the printed address holds, so no other file can be named. */
+export async function serveFiles(site: string, paths: readonly string[], port = 0): Promise<Serving & { url: string }> {
+  const list = (): Offered[] => {
+    const all = paths.flatMap(offeredBy);
+    if (all.length > MAX_FILES) throw new Error(`that is ${all.length} files, and the most is ${MAX_FILES}`);
+    return all;
+  };
+  let offered = list();
+  const key = randomBytes(12).toString('hex');
+  const siteFile = filesOf(site);
+  const serving = await serve(
+    (path) => {
+      const [, given, number] = /^\/opened\/(\w+)\/(\d*)$/.exec(path) ?? [];
+      if (given !== key) return siteFile(path);
+      if (number === '') return { name: 'list.json', body: JSON.stringify((offered = list()).map(({ name }) => name)) };
+      const file = offered.at(Number(number));
+      return file && { name: 'bytes', body: readBytes(file.path) };
+    },
+    { port, policy: `${SITE_POLICY}; frame-ancestors 'none'` },
+  );
+  return { ...serving, url: `${serving.origin}/${paths.length > 0 ? `?opened=${key}` : ''}` };
+}
+
+function showInBrowser(url: string): void {
+  const [program, ...words] = OPENERS[process.platform] ?? ['xdg-open'];
+  // Where there is no browser to start, the printed address will do.
+  spawn(program, [...words, url], { stdio: 'ignore', detached: true })
+    .on('error', () => undefined)
+    .unref();
+}
+
+export async function run(argv: string[], terminal: Terminal): Promise<number> {
+  const { values, positionals } = readArguments(argv, { port: { type: 'string' }, 'no-browser': { type: 'boolean' } });
+  const port = wholeNumber('port', values.port) ?? 0;
+  if (port > MAX_PORT) throw new UsageError(`--port takes a number up to ${MAX_PORT}`);
+  const { server, url } = await serveFiles(builtSite(), positionals, port);
+  await terminal.out(`Kubarium is at ${url}\nPress Ctrl-C to stop.\n`);
+  if (!values['no-browser']) showInBrowser(url);
+  await once(server, 'close');
+  return EXIT.fine;
+}
