@@ -7,13 +7,17 @@ export const modules = {
   objects: () => import('./calls/objects.ts'),
   scheduling: () => import('./calls/scheduling.ts'),
   manifests: () => import('./calls/manifests.ts'),
+  import: () => import('./calls/import.ts'),
+  resilience: () => import('./calls/resilience.ts'),
   charts: () => import('./calls/charts.ts'),
   scenario: () => import('./calls/scenario.ts'),
   causes: () => import('./calls/causes.ts'),
   obstacles: () => import('./calls/obstacles.ts'),
   fixes: () => import('./calls/fixes.ts'),
+  embed: () => import('./calls/embed.ts'),
   terminal: () => import('./calls/terminal.ts'),
   flow: () => import('./calls/flow.ts'),
+  tenancy: () => import('./calls/tenancy.ts'),
   tidb: () => import('./calls/tidb.ts'),
 };
 

@@ -1,6 +1,7 @@
 import { expose } from 'comlink';
 import { modules } from './calls.ts';
 import type { Batch } from './protocol.ts';
+import { requireAllowed } from './read-only.ts';
 import { Session } from './session.ts';
 
 type Call = (session: Session, ...args: unknown[]) => unknown;
@@ -13,6 +14,7 @@ const worker = {
   },
 
   async call(module: keyof typeof modules, name: string, args: unknown[]): Promise<unknown> {
+    if (session.isReadOnly) await requireAllowed(session, module, name, args);
     const calls = (await modules[module]()) as Record<string, unknown>;
     return (calls[name] as Call)(session, ...args);
   },

@@ -22,6 +22,8 @@ export interface CommandOutcome {
 export class Session {
   readonly machinery = new LazyMachinery();
   readonly player = new Player();
+  /** See `read-only.ts`. */
+  isReadOnly = false;
   private current: Run | undefined;
   private opened = 0;
   private readonly feed = new Feed();
@@ -81,9 +83,9 @@ export class Session {
   }
 
   /** Runs a line of the terminal, and resolves when it has ended. One that only reads leaves no mark on the history. */
-  async command(line: string, stdin?: string): Promise<CommandOutcome> {
+  async command(line: string, stdin?: string, onOutput?: (text: string) => void): Promise<CommandOutcome> {
     let stderr = '';
-    const listener = this.listener((text) => (stderr += text));
+    const listener = this.listener((text) => (stderr += text), onOutput);
     const { ended } = await this.change(async () => {
       this.print({ stream: 'command', text: line, stdin });
       await this.loadExtras();
@@ -94,9 +96,12 @@ export class Session {
     return { exitCode: await ended, stderr };
   }
 
-  private listener(onError: (text: string) => void): Listener {
+  private listener(onError: (text: string) => void, onOutput?: (text: string) => void): Listener {
     return {
-      out: (text) => this.print({ stream: 'out', text }),
+      out: (text) => {
+        onOutput?.(text);
+        this.print({ stream: 'out', text });
+      },
       err: (text) => {
         onError(text);
         this.print({ stream: 'err', text });

@@ -67,7 +67,7 @@ export function ManifestEditor({
           </ul>
         </div>
       )}
-      <div className="row">
+      <div className="row changes">
         {children}
         <Button className="push" disabled={draft === undefined} onClick={discard}>
           Discard

@@ -5,7 +5,7 @@ import type { MenuItem } from '../ui/Menu.tsx';
 /** What a menu would offer, as a row of buttons. */
 export function Actions({ items }: { items: readonly MenuItem[] }): ReactNode {
   return (
-    <div className="row">
+    <div className="row changes">
       {items.map(({ label, hint, danger, disabled, run }) => (
         <Button
           key={label}

@@ -52,7 +52,7 @@ export default function NodePanel({ selection: { key: name } }: { selection: Ref
               <code>{taint}</code>
               <Button
                 compact
-                className="push"
+                className="push changes"
                 aria-label={`Remove taint ${taint}`}
                 onClick={() => void app.kubectl(['taint', 'node', name, `${taint}-`])}
               >

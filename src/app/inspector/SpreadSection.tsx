@@ -1,9 +1,8 @@
 import { Plus } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
-import type { Ref } from '../../insight/workload.ts';
-import type { PodTemplate } from '../../kube/types.ts';
+import { type Ref, templateOf } from '../../insight/workload.ts';
 import { patchTemplate } from '../store/commands.ts';
-import { useApp } from '../store/hooks.ts';
+import { useApp, useQuery } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { plural, shortLabel } from '../ui/format.ts';
@@ -11,8 +10,12 @@ import { Section } from '../ui/Section.tsx';
 
 const SpreadForm = lazy(() => import('../forms/SpreadForm.tsx'));
 
-export function SpreadSection({ workload, template }: { workload: Ref; template: PodTemplate }): ReactNode {
+export default function SpreadSection({ selection: workload }: { selection: Ref }): ReactNode {
   const app = useApp();
+  const { data } = useQuery('objects', 'get', [workload]);
+  const template = data && templateOf(data);
+  if (!template) return null;
+
   const constraints = template.spec.topologySpreadConstraints ?? [];
   const edit = (index: number): void =>
     app.showDialog(<SpreadForm workload={workload} template={template} index={index} />);
@@ -36,7 +39,7 @@ export function SpreadSection({ workload, template }: { workload: Ref; template:
               <Badge>{isHard ? 'hard' : 'soft'}</Badge>
               <Button
                 compact
-                className="push"
+                className="push changes"
                 aria-label={`Edit the constraint by ${domain}`}
                 onClick={() => edit(index)}
               >
@@ -45,6 +48,7 @@ export function SpreadSection({ workload, template }: { workload: Ref; template:
               <Button
                 compact
                 look="quiet"
+                className="changes"
                 aria-label={`Remove the constraint by ${domain}`}
                 onClick={() => removeAt(index)}
               >

@@ -10,7 +10,6 @@ import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { Gone } from './Gone.tsx';
-import { SpreadSection } from './SpreadSection.tsx';
 
 const NewImage = lazy(() => import('../forms/NewImage.tsx'));
 const ScaleForm = lazy(() => import('../forms/ScaleForm.tsx'));
@@ -54,45 +53,42 @@ export default function WorkloadPanel({ selection }: { selection: Ref }): ReactN
     { label: 'Roll back', hint: 'Return to the revision before', run: () => rollout('undo') },
   ];
   return (
-    <>
-      <div className="stack">
-        <div className="row">
-          {row?.scalable && (
-            <Button compact onClick={() => app.showDialog(<ScaleForm workload={selection} replicas={row.desired} />)}>
-              Scale…
-            </Button>
-          )}
-          {ROLLING_KINDS.includes(selection.kind) && (
-            <Menu compact items={rollouts}>
-              Roll out <ChevronDown />
-            </Menu>
-          )}
-          {selection.kind !== 'Job' && (
-            <Menu compact title="Change what its new pods do" items={() => behaviors(app, selection, template)}>
-              Fault <ChevronDown />
-            </Menu>
-          )}
-          <Button compact look="danger" onClick={() => void app.kubectl(remove(selection))}>
-            Delete
+    <div className="stack">
+      <div className="row changes">
+        {row?.scalable && (
+          <Button compact onClick={() => app.showDialog(<ScaleForm workload={selection} replicas={row.desired} />)}>
+            Scale…
           </Button>
-        </div>
-        {containers.map(({ name, image, resources: { requests } = {} }) => (
-          <p key={name} className="muted small">
-            <code>{image}</code>
-            {requests
-              ? ` asks for ${Object.entries(requests)
-                  .map(([resource, amount]) => `${amount} ${resource}`)
-                  .join(', ')}`
-              : ' has no requests'}
-          </p>
-        ))}
-        {row?.budget && (
-          <p className="muted small">
-            Budget <code>{row.budget.name}</code> allows {plural(row.budget.allowed, 'disruption')} now.
-          </p>
         )}
+        {ROLLING_KINDS.includes(selection.kind) && (
+          <Menu compact items={rollouts}>
+            Roll out <ChevronDown />
+          </Menu>
+        )}
+        {selection.kind !== 'Job' && (
+          <Menu compact title="Change what its new pods do" items={() => behaviors(app, selection, template)}>
+            Fault <ChevronDown />
+          </Menu>
+        )}
+        <Button compact look="danger" onClick={() => void app.kubectl(remove(selection))}>
+          Delete
+        </Button>
       </div>
-      <SpreadSection workload={selection} template={template} />
-    </>
+      {containers.map(({ name, image, resources: { requests } = {} }) => (
+        <p key={name} className="muted small">
+          <code>{image}</code>
+          {requests
+            ? ` asks for ${Object.entries(requests)
+                .map(([resource, amount]) => `${amount} ${resource}`)
+                .join(', ')}`
+            : ' has no requests'}
+        </p>
+      ))}
+      {row?.budget && (
+        <p className="muted small">
+          Budget <code>{row.budget.name}</code> allows {plural(row.budget.allowed, 'disruption')} now.
+        </p>
+      )}
+    </div>
   );
 }

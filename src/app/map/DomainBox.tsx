@@ -82,7 +82,7 @@ export function DomainBox({ data: { value, nodes } }: { data: Domain }): ReactNo
             minimum
           </Badge>
         )}
-        <Menu label={`Actions for ${title}`} look="quiet" compact className="nopan" items={actions}>
+        <Menu label={`Actions for ${title}`} look="quiet" compact className="nopan changes" items={actions}>
           <Ellipsis />
         </Menu>
       </div>

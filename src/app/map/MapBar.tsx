@@ -56,10 +56,10 @@ export function MapBar(): ReactNode {
       <div className="row">
         <SpreadSummary />
       </div>
-      <Button aria-label="Add nodes" onClick={() => app.showDialog(<AddNodes />)}>
+      <Button className="changes" aria-label="Add nodes" onClick={() => app.showDialog(<AddNodes />)}>
         <Plus /> Nodes
       </Button>
-      <Button label="Scheduler settings" onClick={() => app.showDialog(<SchedulerSettings />)}>
+      <Button className="changes" label="Scheduler settings" onClick={() => app.showDialog(<SchedulerSettings />)}>
         <SlidersHorizontal />
       </Button>
     </div>

@@ -62,7 +62,7 @@ export const NodeCard = memo(function NodeCard({ data: { name } }: { data: { nam
           label={`Actions for node ${name}`}
           look="quiet"
           compact
-          className="nopan"
+          className="nopan changes"
           items={() => nodeActions(app, [name])}
         >
           <Ellipsis />

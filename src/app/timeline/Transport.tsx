@@ -59,7 +59,7 @@ export function Transport(): ReactNode {
         </Menu>
       </div>
       <Timeline />
-      <div className="transport-buttons">
+      <div className="transport-buttons changes">
         <Button
           label="Undo"
           title={undo && `Undo ${undo}`}

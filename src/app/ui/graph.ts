@@ -1,5 +1,13 @@
 import '@xyflow/react/base.css';
+import { isEmbedded } from '../embedded/mode.ts';
 import './graph.css';
+
+/** In a docs page, the wheel and a finger scroll that page. A mouse still drags, and Ctrl with the wheel zooms. */
+const LEAVING_THE_SCROLL = {
+  preventScrolling: false,
+  zoomOnScroll: false,
+  panOnDrag: !globalThis.matchMedia?.('(any-pointer: coarse)').matches,
+};
 
 /** For every React Flow graph: a picture to look at, which takes no keys from the page. */
 export const STILL_GRAPH = {
@@ -15,4 +23,5 @@ export const STILL_GRAPH = {
   multiSelectionKeyCode: null,
   panActivationKeyCode: null,
   zoomActivationKeyCode: null,
+  ...(isEmbedded && LEAVING_THE_SCROLL),
 } as const;

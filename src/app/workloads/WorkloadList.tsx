@@ -4,6 +4,7 @@ import { parseRef } from '../../insight/workload.ts';
 import type { WorkloadRow } from '../../workers/protocol.ts';
 import { scale } from '../store/commands.ts';
 import { isPastOpening } from '../store/first-picture.ts';
+import { useDisplayNames } from '../store/display-names.ts';
 import { useApp, useAppState, useRows } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
@@ -22,6 +23,7 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
   const { id, kind, name, namespace, ready, desired, scalable, budget } = row;
   const isFocused = useAppState(({ focus }) => focus === id);
   const colour = useAppState(({ rows }) => rows.colourOf(id));
+  const named = useDisplayNames();
   const showsTraps = useAppState(isPastOpening);
   // Clicks can come faster than the worker answers, so each counts from the one before.
   const [asked, setAsked] = useState<{ to: number }>();
@@ -47,7 +49,7 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
         <span className="swatch" />
         <span className="truncate">
           {name}
-          {namespace !== 'default' && <small className="muted truncate">{namespace}</small>}
+          {namespace !== 'default' && <small className="muted truncate">{named(namespace)}</small>}
         </span>
         {showsTraps && (
           <Boundary>
@@ -68,10 +70,16 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
       </button>
       {isFocused && scalable && (
         <>
-          <Button label={`Scale ${name} down`} compact disabled={desired === 0} onClick={() => scaleBy(-1)}>
+          <Button
+            className="changes"
+            label={`Scale ${name} down`}
+            compact
+            disabled={desired === 0}
+            onClick={() => scaleBy(-1)}
+          >
             <Minus />
           </Button>
-          <Button label={`Scale ${name} up`} compact onClick={() => scaleBy(1)}>
+          <Button className="changes" label={`Scale ${name} up`} compact onClick={() => scaleBy(1)}>
             <Plus />
           </Button>
         </>
@@ -84,7 +92,8 @@ export default function WorkloadList(): ReactNode {
   const app = useApp();
   const { workloads } = useRows('workloads');
   const [filter, setFilter] = useState('');
-  const found = [...workloads.values()].filter(({ id }) => id.includes(filter));
+  const named = useDisplayNames();
+  const found = [...workloads.values()].filter(({ id }) => id.includes(filter) || named(id).includes(filter));
   return (
     <section className="workloads" aria-label="Workloads">
       <h2 className="eyebrow">Workloads</h2>
@@ -105,7 +114,7 @@ export default function WorkloadList(): ReactNode {
         ))}
       </ul>
       {found.length > MAX_LISTED && <p className="muted small">Filter to see the other {found.length - MAX_LISTED}.</p>}
-      <button type="button" className="link" onClick={() => app.showDialog(<AddWorkload />)}>
+      <button type="button" className="link changes" onClick={() => app.showDialog(<AddWorkload />)}>
         <Plus /> Add workload
       </button>
     </section>

@@ -57,7 +57,7 @@ export default function NodeVerdicts({ selection }: { selection: Ref }): ReactNo
             <Table2 /> Every node and score
           </Button>
         )}
-        <Button compact look="danger" onClick={() => void app.kubectl(remove(selection))}>
+        <Button compact look="danger" className="changes" onClick={() => void app.kubectl(remove(selection))}>
           Delete pod
         </Button>
       </div>
