@@ -4,9 +4,13 @@ import { toYaml } from '../../kube/yaml/write.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import type { App } from '../store/app.ts';
 
-export async function submitCommand(app: App, argv: readonly string[], stdin?: string): Promise<void> {
-  const { exitCode, stderr } = await app.calls.control.command(quote(['kubectl', ...argv]), stdin);
+export async function submitLine(app: App, line: string, stdin?: string): Promise<void> {
+  const { exitCode, stderr } = await app.calls.control.command(line, stdin);
   if (exitCode !== 0) throw new Error(stderr.trim());
+}
+
+export function submitCommand(app: App, argv: readonly string[], stdin?: string): Promise<void> {
+  return submitLine(app, quote(['kubectl', ...argv]), stdin);
 }
 
 /** Makes all of the objects, or none. */

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Chain, Link } from '../../insight/causes/index.ts';
 import { type Ref, refId } from '../../insight/workload.ts';
+import { useDisplayNames } from '../store/display-names.ts';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { formatElapsed, plural, sentenceCase } from '../ui/format.ts';
 import { Section } from '../ui/Section.tsx';
@@ -19,7 +20,8 @@ function Step({ link, selection }: { link: Link; selection: Ref }): ReactNode {
   const origin = useAppState(({ playback }) => playback.origin);
   const { what, because, ref, at, step, isAction } = link;
   const time = formatElapsed(at - origin);
-  const text = sentenceCase(what);
+  const named = useDisplayNames();
+  const text = named(sentenceCase(what));
   return (
     <li className={isAction ? 'action' : undefined}>
       <div>
@@ -35,7 +37,7 @@ function Step({ link, selection }: { link: Link; selection: Ref }): ReactNode {
         ) : (
           text
         )}
-        {because && <p className="muted small">{because}</p>}
+        {because && <p className="muted small">{named(because)}</p>}
       </div>
       <button
         type="button"

@@ -4,6 +4,7 @@ import { type Ref, refId } from '../../insight/workload.ts';
 import { splitKey } from '../../kube/meta.ts';
 import { inspectorPanels } from '../panels.ts';
 import { isPastOpening } from '../store/first-picture.ts';
+import { useDisplayNames } from '../store/display-names.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -31,6 +32,7 @@ const CONTENTS = { overview: Overview, events: EventList, yaml: ObjectYaml };
 export function Inspector(): ReactNode {
   const app = useApp();
   const selection = useAppState((state) => state.selection);
+  const named = useDisplayNames();
   const [tab, setTab] = useState<keyof typeof CONTENTS>('overview');
   if (!selection) {
     return (
@@ -51,10 +53,10 @@ export function Inspector(): ReactNode {
     <aside className="inspector" aria-label="Inspector">
       <div className="inspector-head">
         <div>
-          <h2 className="mono">{name}</h2>
+          <h2 className="mono">{named(name)}</h2>
           <p className="muted small">
             {selection.kind}
-            {namespace && ` in ${namespace}`}
+            {namespace && ` in ${named(namespace)}`}
           </p>
         </div>
         <SelectionStatus selection={selection} />

@@ -21,7 +21,8 @@ export const PodChip = memo(function PodChip({ pod }: { pod: PodRow }): ReactNod
   const app = useApp();
   const { key, workload, revision, state, status, claims } = pod;
   const isSelected = useAppState(({ selection }) => selection?.kind === 'Pod' && selection.key === key);
-  const colour = useAppState(({ rows }) => rows.colourOf(workload));
+  const colour = useAppState(({ rows }) => rows.colourOf(workload, key));
+  const isDimmed = useAppState(({ rows }) => rows.isDimmed(workload, key));
   const isOld = useAppState(({ rows }) => {
     const current = rows.workloads.get(workload)?.revision;
     return Boolean(current && revision && current !== revision);
@@ -44,6 +45,7 @@ export const PodChip = memo(function PodChip({ pod }: { pod: PodRow }): ReactNod
     isOld && 'old revision',
     claims > 0 && 'has a volume',
     mark?.description,
+    isDimmed && 'filtered out',
   ]
     .filter(Boolean)
     .join(', ');
@@ -51,7 +53,7 @@ export const PodChip = memo(function PodChip({ pod }: { pod: PodRow }): ReactNod
     <button
       ref={element}
       type="button"
-      className={`pod nopan ${state} ${isOld ? 'old' : ''} ${claims > 0 ? 'has-volume' : ''}`}
+      className={`pod nopan ${state} ${isOld ? 'old' : ''} ${isDimmed ? 'dimmed' : ''} ${claims > 0 ? 'has-volume' : ''}`}
       style={colourStyle(colour)}
       title={description}
       aria-label={description}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Slots } from '../store/cluster-rows.ts';
-import { useApp } from '../store/hooks.ts';
+import { useApp, useAppState } from '../store/hooks.ts';
 import { colourStyle, formatCpu, formatMemory } from '../ui/format.ts';
 
 const RESOURCES = {
@@ -17,6 +17,7 @@ interface RequestBarProps {
 /** How much of a node is requested, by workload. */
 export function RequestBar({ resource, slots, allocatable }: RequestBarProps): ReactNode {
   const { rows } = useApp().state;
+  useAppState((state) => state.rows.highlight);
   const shares = new Map<string, number>();
   let total = 0;
   for (const pod of slots) {

@@ -6,6 +6,7 @@ import { ZONE_LABEL } from '../../kube/well-known.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import type { Calls } from '../../workers/calls.ts';
 import type { Batch } from '../../workers/protocol.ts';
+import type { Highlight } from './cluster-rows.ts';
 import { Queries } from './queries.ts';
 import { type AppState, initialState, type Tone } from './state.ts';
 import { linkWorker, type WorkerLink } from './worker-link.ts';
@@ -52,6 +53,7 @@ export class App {
       selection: focus ? parseRef(focus) : undefined,
       groupBy: ZONE_LABEL,
       drafts: {},
+      tenancy: {},
       scenario: undefined,
     });
   }
@@ -97,6 +99,14 @@ export class App {
   /** Shows a `<Dialog>`, or with nothing, closes the open one. */
   showDialog(dialog?: ReactNode): void {
     this.set({ dialog });
+  }
+
+  /** Colours or dims pods by their namespace. An empty highlight gives them their workloads' colours back. */
+  highlight(highlight: Highlight): void {
+    const { rows } = this.state;
+    rows.highlight = highlight;
+    rows.versions.pods++;
+    this.set({ rows });
   }
 
   setDraft(editor: string, text: string | undefined): void {

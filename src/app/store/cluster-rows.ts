@@ -4,6 +4,18 @@ import type { Batch, NodeRow, PodRow, WorkloadRow } from '../../workers/protocol
 /** A node's pods, each in the place where it arrived. A pod that leaves makes a hole, which the next one fills. */
 export type Slots = readonly (PodRow | undefined)[];
 
+/** Another way to colour pods, by namespace. */
+export interface Highlight {
+  /** A namespace that is not in it has no colour. */
+  colours?: ReadonlyMap<string, number>;
+  /** The pods of other namespaces are dimmed. */
+  only?: ReadonlySet<string>;
+}
+
+function namespaceOf(workload: string, podKey: string): string {
+  return workload ? workload.split('/')[1] : podKey.split('/')[0];
+}
+
 export const COLOUR_COUNT = 10;
 export const NO_SLOTS: Slots = [];
 
@@ -20,12 +32,19 @@ export class ClusterRows {
   readonly pending = new Map<string, PodRow>();
   /** Each grows with a change to what it names. `layout` covers the nodes, their labels and their numbers of slots. */
   readonly versions = { layout: 0, nodes: 0, pods: 0, pending: 0, workloads: 0 };
+  highlight: Highlight = {};
   private readonly colours = new Map<string, number>();
 
   /** A workload keeps its colour for as long as the run is open. Pods of their own have none. */
-  colourOf(workload: string): number | undefined {
+  colourOf(workload: string, podKey = ''): number | undefined {
     if (workload && !this.colours.has(workload)) this.colours.set(workload, this.colours.size % COLOUR_COUNT);
-    return this.colours.get(workload);
+    if (this.isDimmed(workload, podKey)) return undefined;
+    const { colours } = this.highlight;
+    return colours ? colours.get(namespaceOf(workload, podKey)) : this.colours.get(workload);
+  }
+
+  isDimmed(workload: string, podKey = ''): boolean {
+    return this.highlight.only?.has(namespaceOf(workload, podKey)) === false;
   }
 
   forgetColours(): void {

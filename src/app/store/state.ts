@@ -3,6 +3,7 @@ import type { Ref } from '../../insight/workload.ts';
 import { ZONE_LABEL } from '../../kube/well-known.ts';
 import type { Output, Playback } from '../../workers/protocol.ts';
 import type { OpenScenario } from '../lessons/state.ts';
+import type { TenancyChoices } from '../tenancy/state.ts';
 import { ClusterRows } from './cluster-rows.ts';
 
 export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
@@ -51,6 +52,9 @@ export interface AppState {
   podMarks: ReadonlyMap<string, PodMark>;
   /** The scenario or lesson that the open cluster came from. */
   scenario: OpenScenario | undefined;
+  /** What to show in place of an id or a generated name. */
+  displayNames: ReadonlyMap<string, string>;
+  tenancy: TenancyChoices;
   isPresenting: boolean;
   dialog: ReactNode;
   notices: Notice[];
@@ -85,6 +89,8 @@ export function initialState(): AppState {
     drafts: {},
     podMarks: new Map(),
     scenario: undefined,
+    displayNames: new Map(),
+    tenancy: {},
     isPresenting: false,
     dialog: undefined,
     notices: [],

@@ -123,7 +123,8 @@ export const tenant: Program = {
   isReadOnly: ([verb = 'help', ...rest]) =>
     !own(VERBS, verb) ? !verb.startsWith('-') : verb === 'describe' && rest.length === 2,
   run(argv, { api, context }, io) {
-    const { args, flags } = parseArguments(argv, FLAGS);
+    const { args: words, rest, flags } = parseArguments(argv, FLAGS);
+    const args = [...words, ...rest];
     const [name = 'help', noun, subject, ...texts] = args;
     const service = new TenancyService(context, flags.text('as') || api.user.name);
     const verb = own(VERBS, name);

@@ -59,7 +59,7 @@ function awaitingNamespace(api: Reader, owner: Tenant): string | undefined {
   const children = owner.kind === 'Project' ? contentsOf(api, name) : api.list('Project', name);
   const held = 'NamespaceFinalizersRemaining';
   const detail = isConditionTrue(namespace, held) ? ` (${conditionOf(namespace, held)?.message})` : '';
-  return awaitingChildren(api, children) ?? `namespace ${name} to be emptied${detail}`;
+  return awaitingChildren(api, children) ?? `its namespace to be emptied${detail}`;
 }
 
 /** What a finalizer of a deleted tenant waits for. */

@@ -1,6 +1,7 @@
 import { Check, User, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RequestRow } from '../../../insight/flow/requests.ts';
+import { useDisplayNames } from '../../store/display-names.ts';
 import { useAppState } from '../../store/hooks.ts';
 import { formatElapsed } from '../../ui/format.ts';
 
@@ -12,6 +13,7 @@ interface Props {
 
 export function RequestButton({ row, isCurrent, onChoose }: Props): ReactNode {
   const origin = useAppState(({ playback }) => playback.origin);
+  const named = useDisplayNames();
   const { title, isRefused, isByPerson, times } = row;
   const actor = row.actor === 'admin' ? 'you' : row.actor;
   const Sign = isRefused ? X : isByPerson ? User : Check;
@@ -25,7 +27,7 @@ export function RequestButton({ row, isCurrent, onChoose }: Props): ReactNode {
       onClick={() => onChoose(row)}
     >
       <Sign strokeWidth={2.6} />
-      <span className="truncate">{title}</span>
+      <span className="truncate">{named(title)}</span>
       <small className="truncate">
         {verdict && <b>{verdict} · </b>}
         {actor}

@@ -4,6 +4,7 @@ import type { RequestPath } from '../../../insight/flow/path.ts';
 import type { RequestFilter, RequestList, RequestRow } from '../../../insight/flow/requests.ts';
 import { capitalised } from '../../../insight/why/words.ts';
 import { splitKey } from '../../../kube/meta.ts';
+import { useDisplayNames } from '../../store/display-names.ts';
 import { useApp, useAppState, useQuery } from '../../store/hooks.ts';
 import { Button } from '../../ui/Button.tsx';
 import { plural } from '../../ui/format.ts';
@@ -34,6 +35,7 @@ function Heading({
   hold(choice?: Choice): void;
 }): ReactNode {
   const app = useApp();
+  const named = useDisplayNames();
   const goThere = (): void => {
     hold({ id: request.id });
     void app.attempt(() => app.calls.control.seek(request.at, request.step));
@@ -43,13 +45,13 @@ function Heading({
     <header className="request-head">
       <div>
         <h2 className={`truncate ${request.isRefused ? 'bad' : ''}`} title={request.outcome}>
-          {request.outcome.replace(/^(its|the|a) /, capitalised)}
+          {named(request.outcome.replace(/^(its|the|a) /, capitalised))}
         </h2>
         {earlier === undefined ? (
-          <p className="muted small truncate">{cause && `after ${cause.text}`}</p>
+          <p className="muted small truncate">{cause && `after ${named(cause.text)}`}</p>
         ) : (
           <button type="button" className="link small" onClick={() => hold({ id: earlier })}>
-            <CornerLeftUp /> <span className="truncate">after {cause?.text}</span>
+            <CornerLeftUp /> <span className="truncate">after {named(cause?.text ?? '')}</span>
           </button>
         )}
       </div>

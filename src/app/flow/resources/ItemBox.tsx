@@ -5,6 +5,7 @@ import { isProblem } from '../../../insight/flow/health.ts';
 import { COLUMNS, type Item, type Member } from '../../../insight/flow/items.ts';
 import { refId } from '../../../insight/workload.ts';
 import { splitKey } from '../../../kube/meta.ts';
+import { useDisplayNames } from '../../store/display-names.ts';
 import { useApp, useAppState } from '../../store/hooks.ts';
 import { colourStyle, plural } from '../../ui/format.ts';
 import { HealthMark } from '../HealthMark.tsx';
@@ -59,12 +60,13 @@ function Single({ item, showsNamespace }: { item: Item; showsNamespace: boolean 
   const { Icon, noun } = lookOf(item.kind);
   const { namespace } = splitKey(member.key);
   const { health } = member;
+  const named = useDisplayNames();
   if (item.size === 'pill') {
     return (
       <MemberButton member={member} className="item-face">
         <Icon />
         <span className="item-kind">{noun}</span>
-        <span className="truncate">{shortName(member, item)}</span>
+        <span className="truncate">{named(shortName(member, item))}</span>
         <HealthMark health={health}>{isProblem(health) || item.workload ? health.text : ''}</HealthMark>
       </MemberButton>
     );
@@ -78,11 +80,13 @@ function Single({ item, showsNamespace }: { item: Item; showsNamespace: boolean 
       <span className="item-text">
         <strong className="truncate">
           {item.kind === 'Pod' && <span className="item-kind">Pod </span>}
-          {shortName(member, item)}
+          {named(shortName(member, item))}
         </strong>
         <span className="item-line">
           {!isLeaf && (
-            <span className="item-kind truncate">{showsNamespace && namespace ? `${noun} · ${namespace}` : noun}</span>
+            <span className="item-kind truncate">
+              {showsNamespace && namespace ? `${noun} · ${named(namespace)}` : noun}
+            </span>
           )}
           <HealthMark health={health}>
             {item.column < COLUMNS.workload && health.tone !== 'neutral' ? '' : health.text}

@@ -4,6 +4,7 @@ import type { ResourceFilter, ResourceGraph } from '../../../insight/flow/resour
 import { parseRef } from '../../../insight/workload.ts';
 import { compareStrings } from '../../../kube/json.ts';
 import { splitKey } from '../../../kube/meta.ts';
+import { useDisplayNames } from '../../store/display-names.ts';
 import { useApp, useQuery } from '../../store/hooks.ts';
 import { Menu, type MenuEntry } from '../../ui/Menu.tsx';
 import { FlowBar } from '../FlowBar.tsx';
@@ -16,10 +17,11 @@ const MAX_MENU_ITEMS = 200;
 
 function Filters({ filter, onChange }: { filter: ResourceFilter; onChange(filter: ResourceFilter): void }): ReactNode {
   const app = useApp();
+  const named = useDisplayNames();
   const { namespace, workload, onlyProblems = false } = filter;
   const namespaces = async (): Promise<MenuEntry[]> =>
     [undefined, ...(await app.calls.flow.namespaces())].map((name) => ({
-      label: name ?? 'All namespaces',
+      label: named(name ?? 'All namespaces'),
       current: name === namespace,
       run: () => onChange({ onlyProblems, namespace: name }),
     }));
@@ -31,7 +33,7 @@ function Filters({ filter, onChange }: { filter: ResourceFilter; onChange(filter
       .sort((a, b) => Number(b.id === focus) - Number(a.id === focus) || compareStrings(a.name, b.name));
     return [undefined, ...found.slice(0, MAX_MENU_ITEMS)].map((row) => ({
       label: row?.name ?? 'All workloads',
-      hint: row && `${row.kind} in ${row.namespace}`,
+      hint: row && `${row.kind} in ${named(row.namespace)}`,
       current: row?.id === workload,
       run: () => onChange({ ...filter, workload: row?.id }),
     }));
@@ -39,7 +41,7 @@ function Filters({ filter, onChange }: { filter: ResourceFilter; onChange(filter
   return (
     <>
       <Menu items={namespaces}>
-        <span className="truncate">Namespace: {namespace ?? 'all'}</span> <ChevronDown />
+        <span className="truncate">Namespace: {named(namespace ?? 'all')}</span> <ChevronDown />
       </Menu>
       <Menu items={workloads}>
         <span className="truncate">Workload: {workload ? splitKey(parseRef(workload).key).name : 'all'}</span>
