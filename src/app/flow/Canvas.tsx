@@ -34,10 +34,12 @@ interface CanvasProps {
   size: { width: number; height: number };
   /** The box of the selection, which is scrolled to when it is out of sight. */
   marked?: Box;
+  /** Hears how much of the graph's height has been scrolled out of sight. */
+  onScroll?: (top: number) => void;
 }
 
 /** A graph that fits its frame, and scrolls like a page where it cannot: by wheel, touch, or moving the focus. */
-export function Canvas({ label, nodes, edges = NO_EDGES, nodeTypes, size, marked }: CanvasProps): ReactNode {
+export function Canvas({ label, nodes, edges = NO_EDGES, nodeTypes, size, marked, onScroll }: CanvasProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const frame = useSize(element) ?? size;
   const [isWhole, setWhole] = useState(false);
@@ -63,7 +65,13 @@ export function Canvas({ label, nodes, edges = NO_EDGES, nodeTypes, size, marked
 
   return (
     <div className="flow-canvas" ref={element}>
-      <div className="flow-scroller" ref={scroller} role="group" aria-label={label}>
+      <div
+        className="flow-scroller"
+        ref={scroller}
+        onScroll={({ currentTarget }) => onScroll?.(currentTarget.scrollTop / zoom)}
+        role="group"
+        aria-label={label}
+      >
         <div className="flow-sheet" style={sheet}>
           <ReactFlow
             {...STILL_GRAPH}

@@ -31,7 +31,7 @@ export interface PathLayout {
 type Point = [x: number, y: number];
 
 /** Straight down within a column; to the next one, down, across, up its gutter and in from the top. */
-function between([x1, y1]: Point, [x2, y2]: Point, below: number): Point[] {
+function between([x1]: Point, [x2, y2]: Point, below: number): Point[] {
   if (x1 === x2) return [[x2, y2]];
   const gutter = x2 - SIGN_X - PADDING - GAP / 2;
   const above = HEADING / 2;

@@ -1,6 +1,6 @@
 import type { Edge } from '@xyflow/react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
-import type { Item, Link } from '../../../insight/flow/items.ts';
+import { COLUMNS, type Item, type Link } from '../../../insight/flow/items.ts';
 import type { ResourceGraph } from '../../../insight/flow/resources.ts';
 import { refId } from '../../../insight/workload.ts';
 import { splitKey } from '../../../kube/meta.ts';
@@ -11,6 +11,8 @@ import { ItemBox, type ItemNode } from './ItemBox.tsx';
 import { layOut, type Slot, structureOf } from './layout.ts';
 
 const NODE_TYPES = { item: ItemBox };
+/** The nodes keep up with the scrolling in steps of this size, since each step draws the graph again. */
+const SCROLL_STEP = 120;
 
 /** The links that lead to an item, and on from it, all the way. */
 function linksThrough(links: readonly Link[], id: string | undefined): Set<Link> {
@@ -38,6 +40,10 @@ export function ResourcePicture({ graph }: { graph: ResourceGraph }): ReactNode 
   const structure = JSON.stringify(structureOf(graph, opened));
   const layout = useMemo(() => layOut(JSON.parse(structure) as Slot[][]), [structure]);
 
+  const [scrolled, setScrolled] = useState(0);
+  const lowest = layout.boxes.get(graph.nodes.at(-1)?.id ?? '');
+  const drop = lowest ? Math.min(scrolled, layout.height - lowest.y - lowest.height) : 0;
+
   const items = new Map([...graph.lanes.flat(), ...graph.nodes].map((item): [string, Item] => [item.id, item]));
   const namespaces = new Set(
     graph.lanes.flat().flatMap(({ members }) => splitKey(members.at(0)?.key ?? '').namespace ?? []),
@@ -45,7 +51,8 @@ export function ResourcePicture({ graph }: { graph: ResourceGraph }): ReactNode 
   const nodes = [...items.values()].flatMap((item): ItemNode[] => {
     const box = layout.boxes.get(item.id);
     const data = { item, isOpen: opened.has(item.id), showsNamespace: namespaces.size > 1, toggle };
-    return box ? [{ id: item.id, type: 'item', data, ...placed(box) }] : [];
+    const down = item.column === COLUMNS.nodes ? drop : 0;
+    return box ? [{ id: item.id, type: 'item', data, ...placed({ ...box, y: box.y + down }) }] : [];
   });
 
   const current = [...items.values()].find(({ members }) => members.some((member) => refId(member) === selected));
@@ -70,7 +77,8 @@ export function ResourcePicture({ graph }: { graph: ResourceGraph }): ReactNode 
       edges={edges}
       nodeTypes={NODE_TYPES}
       size={layout}
-      marked={layout.boxes.get(current?.id ?? '')}
+      marked={current?.column === COLUMNS.nodes ? undefined : layout.boxes.get(current?.id ?? '')}
+      onScroll={(top) => setScrolled(Math.ceil(top / SCROLL_STEP) * SCROLL_STEP)}
     />
   );
 }
