@@ -1,5 +1,9 @@
 import { fnv32, NAME_ALPHABET, scramble } from '../../kube/hash.ts';
 
+/** How many subjects keep a count of their own. Each Job of a CronJob is a new one. */
+export const COUNTER_LIMIT = 20_000;
+/** Holds where the count of a new subject starts. */
+const FLOOR = '';
 const GOLDEN = 0x9e3779b9;
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
@@ -28,8 +32,9 @@ export class Chance {
 
   /** Counts 0, 1, 2, ... for each subject. The counts are saved with the cluster. */
   count(subject: string): number {
-    const count = this.counters.get(subject) ?? 0;
+    const count = this.counters.get(subject) ?? this.counters.get(FLOOR) ?? 0;
     this.counters.set(subject, count + 1);
+    if (this.counters.size > COUNTER_LIMIT) this.forgetOldest();
     return count;
   }
 
@@ -55,6 +60,16 @@ export class Chance {
 
   save(): [string, number][] {
     return [...this.counters];
+  }
+
+  /** From now on, new subjects start above every forgotten count, so that one that returns repeats no uid. */
+  private forgetOldest(): void {
+    let floor = this.counters.get(FLOOR) ?? 0;
+    for (const [subject, count] of this.save().slice(0, COUNTER_LIMIT / 2)) {
+      floor = Math.max(floor, count);
+      this.counters.delete(subject);
+    }
+    this.counters.set(FLOOR, floor);
   }
 }
 
