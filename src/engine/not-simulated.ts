@@ -43,6 +43,12 @@ const KIND_GAPS: readonly KindGap[] = [
     appliesTo: ({ spec }) => ['tiflash', 'ticdc', 'pump', 'tlsCluster'].some((field) => getPath(spec, [field])),
     sentence: 'Only PD, TiKV and TiDB run: there is no TiFlash, TiCDC, Pump or TLS.',
   },
+  {
+    subject: 'Application (Argo CD)',
+    kinds: ['Application'],
+    appliesTo: ({ spec }) => getPath(spec, ['source', 'repoURL']) !== 'kubarium://charts',
+    sentence: 'Argo CD syncs only the Applications that the tenancy operator makes.',
+  },
   ofKinds(['APIService'], 'The API that an APIService registers is not served.'),
   ofKinds(['CertificateSigningRequest'], 'Nothing approves or signs a certificate request.'),
   ofKinds(['FlowSchema', 'PriorityLevelConfiguration'], 'Requests are never queued or throttled.'),
