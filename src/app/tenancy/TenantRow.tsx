@@ -41,7 +41,10 @@ export function TenantRow({ node, colours }: { node: TenantNode; colours: Map<Te
           </button>
           <StateBadges node={node} />
           {kind === 'Project' && usage && usage.unplaced > 0 && (
-            <Badge tone="warn">{`${plural(usage.unplaced, 'pod')} without a node`}</Badge>
+            <Badge
+              tone="warn"
+              title={`${plural(usage.unplaced, 'pod')} without a node`}
+            >{`${usage.unplaced} Pending`}</Badge>
           )}
         </div>
         {usage && <UsageBars usage={usage} />}
