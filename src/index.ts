@@ -62,3 +62,7 @@ export { type PodWhy, whyPod } from './insight/why/index.ts';
 export * from './operators/tidb/exports.ts';
 export * from './operators/tenancy/exports.ts';
 export * from './insight/resilience/index.ts';
+export { causesOf, describeEntry, journalOf } from './insight/causes/index.ts';
+export { findFixes, type Fix, problemOf } from './insight/fixes/index.ts';
+export { type Obstacle, obstaclesOf } from './insight/obstacles/index.ts';
+export { type Trap, trapsOf } from './insight/traps/index.ts';

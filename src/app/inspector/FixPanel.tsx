@@ -1,12 +1,15 @@
 import { lazy, type ReactNode, useState } from 'react';
 import type { Fix } from '../../insight/fixes/index.ts';
 import type { Ref } from '../../insight/workload.ts';
-import { useApp } from '../store/hooks.ts';
+import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Section } from '../ui/Section.tsx';
 import { type Trials, useFixes } from './use-fixes.ts';
 import './insight.css';
+
+/** Each trial simulates the whole cluster, so in a larger one they wait to be asked for. */
+const MAX_PODS_UNASKED = 3000;
 
 const Diff = lazy(async () => ({ default: (await import('../ui/Diff.tsx')).Diff }));
 
@@ -53,8 +56,8 @@ function statusOf({ fixes, ending, isStale, error }: Trials): string {
     : 'None of the usual changes was enough by itself, when tried on a copy.';
 }
 
-export default function FixPanel({ selection }: { selection: Ref }): ReactNode {
-  const trials = useFixes(selection);
+function Fixes({ selection, situation }: { selection: Ref; situation: string }): ReactNode {
+  const trials = useFixes(selection, situation);
   if (!trials) return null;
   const status = statusOf(trials);
   return (
@@ -71,6 +74,21 @@ export default function FixPanel({ selection }: { selection: Ref }): ReactNode {
           {status}
         </p>
       )}
+    </Section>
+  );
+}
+
+export default function FixPanel({ selection }: { selection: Ref }): ReactNode {
+  const { data: situation } = useQuery('fixes', 'situation', [selection]);
+  const isLarge = useAppState(({ rows }) => rows.pods.size > MAX_PODS_UNASKED);
+  const [isAsked, setAsked] = useState(false);
+  if (!situation) return null;
+  if (!isLarge || isAsked) return <Fixes selection={selection} situation={situation} />;
+  return (
+    <Section title="Would fix it">
+      <button type="button" className="link" onClick={() => setAsked(true)}>
+        Try fixes on a copy of the cluster
+      </button>
     </Section>
   );
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Ref } from '../../insight/workload.ts';
 import type { Progress } from '../../workers/calls/fixes.ts';
-import { useApp, useQuery } from '../store/hooks.ts';
+import { useApp } from '../store/hooks.ts';
 
 /** A situation must last this long before anything is tried, so that a passing one costs nothing. */
 const STEADY_MS = 400;
@@ -12,14 +12,12 @@ export interface Trials extends Progress {
   error?: string;
 }
 
-/** The fixes for an object's problem, as they are found. Absent where it has none, and until the first answer. */
-export function useFixes({ kind, key }: Ref): Trials | undefined {
+/** The fixes for the situation that an object is in, as they are found. Absent until the trials begin. */
+export function useFixes({ kind, key }: Ref, situation: string): Trials | undefined {
   const { calls } = useApp();
-  const { data: situation } = useQuery('fixes', 'situation', [{ kind, key }]);
   const [known, setKnown] = useState<Progress & { situation: string; error?: string }>();
 
   useEffect(() => {
-    if (!situation) return undefined;
     let isWanted = true;
     const follow = async (): Promise<void> => {
       for (let progress; !progress?.ending;) {
@@ -48,5 +46,5 @@ export function useFixes({ kind, key }: Ref): Trials | undefined {
     };
   }, [calls, kind, key, situation]);
 
-  return situation && known ? { ...known, isStale: known.situation !== situation } : undefined;
+  return known && { ...known, isStale: known.situation !== situation };
 }

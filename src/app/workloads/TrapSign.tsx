@@ -1,9 +1,10 @@
 import { Lightbulb, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { parseRef } from '../../insight/workload.ts';
 import { useQuery } from '../store/hooks.ts';
 
 export default function TrapSign({ workload }: { workload: string }): ReactNode {
-  const trap = useQuery('obstacles', 'worstTraps', []).data?.get(workload);
+  const trap = useQuery('obstacles', 'traps', [parseRef(workload)]).data?.at(0);
   if (!trap) return null;
   const isWarning = trap.severity === 'warning';
   return (

@@ -1,4 +1,5 @@
 // A workload's ready replicas and skew over time, read backwards out of the journal.
+import { podsSelectedBy } from '../../engine/controllers/selection.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Change } from '../../engine/runtime/trace.ts';
 import { own } from '../../kube/json.ts';
@@ -69,11 +70,12 @@ class Census {
 }
 
 /** From `since`, or from as far back as the journal reaches, up to the engine's present. */
-export function seriesOf({ api, trace, clock }: Engine, workload: Replicated, since: number): Series {
+export function seriesOf({ api, context, trace, clock }: Engine, workload: Replicated, since: number): Series {
   const topologyKey = workload.spec.template.spec.topologySpreadConstraints?.[0]?.topologyKey ?? ZONE_LABEL;
   const census = new Census(workload, topologyKey);
   for (const node of api.list('Node')) census.setNode(node.metadata.name, node);
-  for (const pod of api.list('Pod', workload.metadata.namespace)) census.countPod(pod, 1);
+  for (const pod of podsSelectedBy(context, workload.metadata.namespace, workload.spec.selector))
+    census.countPod(pod, 1);
 
   const start = Math.max(since, trace.dropped > 0 ? (trace.get(trace.dropped + 1)?.at ?? since) : since);
   const grain = Math.max(1, (clock.now() - start) / MAX_POINTS);

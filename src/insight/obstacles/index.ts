@@ -42,7 +42,12 @@ function troubledPods(api: Reader, pods: readonly Pod[]): Obstacle[] {
   const pending = pods.filter(isUnschedulable);
   if (pending.length > 0) {
     const headline = `${counted(pending.length, 'pod')} ${pending.length === 1 ? 'fits' : 'fit'} no node`;
-    found.push({ type: 'pending', headline, sentence: 'The pod says what each node lacks.', see: refTo(pending[0]) });
+    found.push({
+      type: 'pending',
+      headline,
+      sentence: 'The scheduler tries again whenever something changes that could help.',
+      see: refTo(pending[0]),
+    });
   }
   const ailing = pods.filter((pod) => isAiling(api, pod));
   const first = ailing.length > 0 && whyNotRunning(api, ailing[0]);

@@ -1,5 +1,5 @@
 // Spread constraints that do nothing, or not what their author meant.
-import { own } from '../../kube/json.ts';
+import { memoize, own } from '../../kube/json.ts';
 import { formatSelector, isEmptySelector, matchesSelector, meetsNodeAffinity } from '../../kube/selectors.ts';
 import { blockingTaint } from '../../kube/taints.ts';
 import type { core, Deployment, LabelSelector, Node } from '../../kube/types.ts';
@@ -57,9 +57,11 @@ const unknownKey: Check = (constraint, { api }) => {
   };
 };
 
+const hasTaints = memoize((nodes: readonly Node[]) => nodes.some(({ spec }) => spec.taints?.length));
+
 const taintedDomain: Check = (constraint, { api, template: { spec } }) => {
   const { topologyKey, maxSkew, nodeTaintsPolicy, nodeAffinityPolicy } = constraint;
-  if (!isHard(constraint) || nodeTaintsPolicy === 'Honor') return undefined;
+  if (!isHard(constraint) || nodeTaintsPolicy === 'Honor' || !hasTaints(api.list('Node'))) return undefined;
   const isOpen = new Map<string, boolean>();
   const closed: Node[] = [];
   for (const node of api.list('Node')) {
