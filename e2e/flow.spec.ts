@@ -42,6 +42,8 @@ test('requests: from a scale, through the controllers, to what admission adds to
   await openFlow(app, 'Requests');
   const path = page.getByRole('group', { name: 'Path of the request' });
   const stage = page.getByRole('region', { name: 'Stage' });
+  // A controller that is still busy with the start puts its writes down to that, and not to the scale.
+  await expect(app.workload('db')).toContainText('3/3');
   await app.type('kubectl scale deployment web --replicas 7');
   await page.getByRole('button', { name: /^scale Deployment web/ }).click();
   await expect(stage).toContainText('+  replicas: 7');

@@ -35,7 +35,13 @@ function Change({ stop: { before, after, verdict } }: { stop: Stop }): ReactNode
 
 function Made({ made, onChoose }: { made: NonNullable<Stop['made']>; onChoose(row: RequestRow): void }): ReactNode {
   const { count, rows } = made;
-  if (count === 0) return <p className="muted">So far, it has written nothing because of this request.</p>;
+  if (count === 0)
+    return (
+      <p className="muted">
+        No write of its own is put down to this request. It had nothing to do, has yet to run, or was already due to run
+        for an earlier change.
+      </p>
+    );
   return (
     <ul aria-label="Requests that it then made">
       {rows.map((row) => (
