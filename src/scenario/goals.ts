@@ -5,8 +5,8 @@ import { compareStrings, equal, own } from '../kube/json.ts';
 import { parseField } from '../kube/jsonpath.ts';
 import { keyFor, keyOf } from '../kube/meta.ts';
 import { isActive, isReady } from '../kube/pod.ts';
-import { toLabelSelector } from '../kube/selector-text.ts';
-import { matchesSelector } from '../kube/selectors.ts';
+import { parseLabelSelector } from '../kube/selector-text.ts';
+import { matchesRequirement } from '../kube/selectors.ts';
 import type { KubeObject, Pod } from '../kube/types.ts';
 import { ZONE_LABEL } from '../kube/well-known.ts';
 import { progressOf } from '../kubectl/commands/rollout/status.ts';
@@ -30,13 +30,17 @@ function* measure(value: number, amount: Amount | undefined, found: string): Gen
   if (amount !== undefined) yield { met: fits(value, amount), found };
 }
 
+function matching<T extends KubeObject>(objects: readonly T[], selector: string): T[] {
+  const requirements = parseLabelSelector(selector);
+  return objects.filter(({ metadata }) => requirements.every((each) => matchesRequirement(each, metadata.labels)));
+}
+
 export function podsMatching(api: Reader, selector: string, namespace = 'default'): Pod[] {
-  const parsed = toLabelSelector(selector);
-  return api.list('Pod', namespace).filter((pod) => isActive(pod) && matchesSelector(parsed, pod.metadata.labels));
+  return matching(api.list('Pod', namespace), selector).filter(isActive);
 }
 
 /** Placed pods for each value that the label has on some node. */
-export function countByDomain(api: Reader, pods: readonly Pod[], label = ZONE_LABEL): Map<string, number> {
+function countByDomain(api: Reader, pods: readonly Pod[], label = ZONE_LABEL): Map<string, number> {
   const domains = api.list('Node').flatMap(({ metadata }) => own(metadata.labels, label) ?? []);
   const counts = new Map(domains.sort(compareStrings).map((domain) => [domain, 0]));
   for (const { spec } of pods) {
@@ -106,9 +110,7 @@ function verdictsOn(api: Reader, condition: Condition): Iterable<Verdict> {
   // A misspelt kind must not pass for an object that is gone.
   if (!ref) return [{ met: false, found: `the cluster has no kind "${object.split('/')[0]}"` }];
   if (ref.key) return judgeObject(api.get(ref.kind, ref.key), condition);
-  const parsed = toLabelSelector(selector);
-  const all = api.list(ref.kind, namespace && ref.namespace);
-  const { length } = all.filter(({ metadata }) => matchesSelector(parsed, metadata.labels));
+  const { length } = matching(api.list(ref.kind, namespace && ref.namespace), selector);
   return measure(length, count, `${length} in all`);
 }
 

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useApp } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { showGallery } from './show-gallery.tsx';
+import './buttons.css';
 
 export default function Buttons(): ReactNode {
   const app = useApp();
@@ -12,7 +13,9 @@ export default function Buttons(): ReactNode {
   };
   return (
     <>
-      <Button onClick={() => showGallery(app)}>Lessons</Button>
+      <Button className="lessons-button" onClick={() => showGallery(app)}>
+        Lessons
+      </Button>
       <Button id="present" onClick={present}>
         Present
       </Button>

@@ -74,6 +74,7 @@ function LastCommands(): ReactNode {
 export default function Presenter(): ReactNode {
   const app = useApp();
   const scenario = useAppState((state) => state.scenario);
+  const hasWhy = useAppState(({ selection }) => selection?.kind === 'Pod');
   const go = useMemo(() => presenterOf(app), [app]);
   const panel = useRef<HTMLElement>(null);
   useStage(app, go);
@@ -81,13 +82,18 @@ export default function Presenter(): ReactNode {
   const isAnswered = scenario?.phase !== 'asking' && scenario?.outline.steps.at(scenario.step)?.question !== undefined;
   useLayoutEffect(() => {
     panel.current?.scrollTo({ top: isAnswered ? panel.current.scrollHeight : 0 });
-  }, [isAnswered, scenario?.step]);
+  }, [isAnswered, hasWhy, scenario?.step]);
 
   const step = scenario?.outline.steps.at(scenario.step);
   return (
     <>
       {scenario && step && (
-        <section className="present-step stack" aria-label="Presented step" tabIndex={0} ref={panel}>
+        <section
+          className={`present-step stack ${hasWhy ? '' : 'alone'}`}
+          aria-label="Presented step"
+          tabIndex={0}
+          ref={panel}
+        >
           <h2 className="eyebrow">
             Step {scenario.step + 1} of {scenario.outline.steps.length}
           </h2>

@@ -3,7 +3,7 @@ import type * as z from 'zod/mini';
 import { messageOf } from '../../engine/api/errors.ts';
 import { getPath } from '../../kube/json.ts';
 import { parseField } from '../../kube/jsonpath.ts';
-import { toLabelSelector } from '../../kube/selector-text.ts';
+import { parseLabelSelector } from '../../kube/selector-text.ts';
 import { parseScript } from '../../kubectl/shell/syntax.ts';
 import { presets } from '../preset-list.ts';
 import { type Command, type Condition, inFull, type ScenarioDocument, type Show, type Step } from './schema.ts';
@@ -107,8 +107,8 @@ function* checkCondition(field: string, condition: Condition): Generator<Mistake
   for (const key of stray) yield { field: `${field}.${key}`, reason: `does not fit here; use ${claims.join(', ')}` };
   if (stray.length === 0 && !given.some((key) => claims.includes(key)))
     yield { field, reason: `checks nothing; add one of ${claims.join(', ')}` };
-  yield* checkSyntax(`${field}.pods`, condition.pods, toLabelSelector);
-  yield* checkSyntax(`${field}.selector`, condition.selector, toLabelSelector);
+  yield* checkSyntax(`${field}.pods`, condition.pods, parseLabelSelector);
+  yield* checkSyntax(`${field}.selector`, condition.selector, parseLabelSelector);
   yield* checkSyntax(`${field}.path`, condition.path, parseField);
 }
 
@@ -117,7 +117,7 @@ function* checkCommands(field: string, commands: readonly (string | Command)[] =
 }
 
 function* checkShow(field: string, { select }: Show = {}): Generator<Mistake> {
-  if (typeof select === 'object') yield* checkSyntax(`${field}.select.pods`, select.pods, toLabelSelector);
+  if (typeof select === 'object') yield* checkSyntax(`${field}.select.pods`, select.pods, parseLabelSelector);
   else if (select?.includes('/') === false)
     yield { field: `${field}.select`, reason: 'must be a kind and a name, such as deployment/web' };
 }

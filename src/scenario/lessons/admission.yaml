@@ -72,7 +72,7 @@ steps:
       - { label: the quota still exists, object: quota/compute, exists: true }
     hints:
       - Five replicas and **plain** need three CPUs. Raise the quota, or make the pods smaller.
-      - A refused ReplicaSet waits longer after each try, so the pods may take a moment to appear.
+      - A refused ReplicaSet waits longer after each try, so the pods may take minutes to appear. Press N to skip ahead.
     solution:
       - >-
         kubectl patch quota compute -p '{"spec":{"hard":{"requests.cpu":"3"}}}'

@@ -50,7 +50,7 @@ steps:
       answer: Nowhere
       because: |
         The dead node still exists, so zone c is still a domain. Pods that are being deleted do not count, which makes
-        its count 0. A third pod in a or b gives 2 + 1 − 0 = 3.
+        its count 0. A third pod in a or b gives `2 + 1 − 0 = 3`.
       check:
         - { pods: app=web, ready: 4, pending: 2 }
     run:

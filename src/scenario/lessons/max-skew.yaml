@@ -40,8 +40,8 @@ steps:
       choices: [All ten, Eight, Only the first six]
       answer: Eight
       because: |
-        Zone c still sets the minimum, at 2. A third pod in a or b gives 2 + 1 − 2 = 1, which is allowed. A fourth
-        gives 3 + 1 − 2 = 2, which is not.
+        Zone c still sets the minimum, at 2. A third pod in a or b gives `2 + 1 − 2 = 1`, which is allowed. A fourth
+        gives `3 + 1 − 2 = 2`, which is not.
       check:
         - { pods: app=web, ready: 8, pending: 2, counts: { a: 3, b: 3, c: 2 } }
     run:
@@ -51,7 +51,7 @@ steps:
 
   - title: Allow more skew
     text: |
-      Get all ten running by changing `maxSkew`, and leave zone c cordoned. Use the smallest value that does it.
+      Get all ten running by raising `maxSkew`, and leave zone c cordoned. How high must it go?
 
       The constraint is part of the pod template, so a change replaces every pod, and zone c's two cannot come back.
     goals:

@@ -64,7 +64,7 @@ steps:
       - { label: web runs two pods in each of three zones, pods: app=web, ready: 6, counts: [2, 2, 2] }
     hints:
       - More nodes in a or b will not help.
-      - Use **Add nodes** above the map, or run `kubectl apply -f c1.yaml`.
+      - Use **+ Nodes** above the map, or run `kubectl apply -f c1.yaml`.
     solution:
       - kubectl apply -f c1.yaml
     show: { select: deployment/web }

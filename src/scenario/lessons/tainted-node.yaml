@@ -24,6 +24,7 @@ manifests:
               topologyKey: kubernetes.io/hostname
               whenUnsatisfiable: DoNotSchedule
               labelSelector: { matchLabels: { app: web } }
+              matchLabelKeys: [pod-template-hash]
 show: { select: deployment/web, groupBy: '' }
 steps:
   - title: So far, so good
@@ -41,7 +42,7 @@ steps:
       answer: Three
       because: |
         By default a spread constraint ignores taints, so the control-plane node is a domain like any other. It holds
-        no pods and never will. A second pod on a worker gives 1 + 1 − 0 = 2.
+        no pods and never will. A second pod on a worker gives `1 + 1 − 0 = 2`.
       check:
         - { pods: app=web, ready: 3, pending: 3 }
     run:
@@ -69,6 +70,4 @@ steps:
       - >-
         kubectl patch deployment web --type=json
         -p '[{"op":"add","path":"/spec/template/spec/topologySpreadConstraints/0/nodeTaintsPolicy","value":"Honor"}]'
-      - sleep 30
-      - kubectl rollout status deployment web
     show: { select: deployment/web }

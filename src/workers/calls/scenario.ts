@@ -81,6 +81,7 @@ async function moveWithin(play: Playthrough, how: Move): Promise<number | undefi
   if (typeof how === 'number') return how;
   if (how === 'back') return step === 0 || (await play.back()) ? undefined : step - 1;
   if (how === 'start-over') return (await play.startOver()) ? undefined : step;
+  if (how === 'solve' && play.position.phase !== 'asking' && !(await play.startOver())) return step;
   await play[how]();
   return undefined;
 }
@@ -90,7 +91,9 @@ export function move(session: Session, how: Move): Promise<Position> {
     const play = plays.get(session.run);
     if (!play) throw new Error('No scenario is open.');
     const step = await moveWithin(play, how);
-    const { position } = step === undefined ? play : await startAt(session, play.scenario, step);
+    const current = step === undefined ? play : await startAt(session, play.scenario, step);
+    if (how === 'solve' && current !== play) await current.solve();
+    const { position } = current;
     if (how !== 'back' && how !== 'start-over') session.player.playing = true;
     else if (step === undefined) {
       const place = how === 'back' ? 'end' : 'start';
