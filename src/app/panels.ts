@@ -2,6 +2,7 @@
 import { type ComponentType, lazy } from 'react';
 import { type Ref, WORKLOAD_KINDS } from '../insight/workload.ts';
 import MapView from './map/MapView.tsx';
+import ShareButton from './share/ShareButton.tsx';
 import type { AppState } from './store/state.ts';
 import WorkloadList from './workloads/WorkloadList.tsx';
 
@@ -39,6 +40,7 @@ export const views: readonly (Panel & { label: string })[] = [
     when: (state) => hasTenants(state) || state.view === 'tenants',
     Component: lazy(() => import('./tenancy/TenantsView.tsx')),
   },
+  { id: 'check', label: 'Check', Component: lazy(() => import('./resilience/CheckView.tsx')) },
   { id: 'yaml', label: 'YAML', Component: lazy(() => import('./editor/YamlView.tsx')) },
 ];
 
@@ -54,15 +56,16 @@ export const sidebarPanels: readonly Panel[] = [
 export const topBarPanels: readonly Panel[] = [
   { id: 'import', Component: lazy(() => import('./editor/ImportButton.tsx')) },
   { id: 'lessons', Component: lazy(() => import('./lessons/Buttons.tsx')) },
+  { id: 'share', Component: ShareButton },
 ];
 
 /** With no place of their own: listeners and overlays. */
 export const backgroundPanels: readonly Panel[] = [
   { id: 'drop', Component: lazy(() => import('./editor/DropZone.tsx')) },
   { id: 'shortcuts', Component: lazy(() => import('./shell/Shortcuts.tsx')) },
-  { id: 'scenario', when: hasScenario, Component: lazy(() => import('./lessons/ScenarioWatcher.tsx')) },
+  { id: 'scenario', inEmbeds: true, when: hasScenario, Component: lazy(() => import('./lessons/ScenarioWatcher.tsx')) },
   { id: 'present', when: ({ isPresenting }) => isPresenting, Component: lazy(() => import('./present/Presenter.tsx')) },
-  { id: 'tenant-marks', when: hasTenants, Component: lazy(() => import('./tenancy/TenantMarks.tsx')) },
+  { id: 'tenant-marks', inEmbeds: true, when: hasTenants, Component: lazy(() => import('./tenancy/TenantMarks.tsx')) },
   { id: 'tidb-marks', inEmbeds: true, when: hasTidb, Component: lazy(() => import('./tidb/MapMarks.tsx')) },
 ];
 

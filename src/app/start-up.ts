@@ -1,12 +1,39 @@
+import { prepareForOffline } from './keeping/offline.ts';
+import { hasKeptWork, slotToRestore } from './keeping/tab.ts';
+import { keeperOf, keepWork } from './keeping/watch.ts';
+import { isLink } from './share/is-link.ts';
 import type { App } from './store/app.ts';
 
 const DEFAULT_PRESET = 'shop';
 
-/** Decides what the app opens on. */
-export async function startUp(app: App): Promise<void> {
-  const preset = new URLSearchParams(location.search).get('preset');
+async function followLink(app: App): Promise<void> {
+  const { hash } = location;
+  if (isLink(hash)) await (await import('./share/link.ts')).openLink(app, hash);
+}
+
+/** What the address asks for. Once work is kept, `keeping/address.ts` takes these out of it. */
+async function openAsked(app: App): Promise<void> {
+  const asked = new URLSearchParams(location.search);
+  const preset = asked.get('preset');
   if (preset) await app.openPreset(preset);
-  const lesson = new URLSearchParams(location.search).get('lesson');
+  const lesson = asked.get('lesson');
   if (lesson) await (await import('./lessons/open.tsx')).openLesson(app, lesson);
-  if (!app.state.title) await app.openPreset(DEFAULT_PRESET);
+  await followLink(app);
+}
+
+/** What the address asks for, or else this tab's own work, or else the first preset. */
+async function openFirst(app: App): Promise<void> {
+  await app.attempt(() => openAsked(app));
+  if (app.state.title) return;
+  const slot = slotToRestore();
+  if (slot && (await app.attempt(async () => (await keeperOf(app)).restore(slot)))) return;
+  await app.openPreset(DEFAULT_PRESET);
+  if (hasKeptWork()) await app.attempt(async () => (await import('./keeping/recent.ts')).offerRecent(app));
+}
+
+export async function startUp(app: App): Promise<void> {
+  keepWork(app, () => openFirst(app));
+  addEventListener('hashchange', () => void followLink(app));
+  await openFirst(app);
+  prepareForOffline();
 }

@@ -15,6 +15,7 @@ export const modules = {
   obstacles: () => import('./calls/obstacles.ts'),
   fixes: () => import('./calls/fixes.ts'),
   embed: () => import('./calls/embed.ts'),
+  saving: () => import('./calls/saving.ts'),
   terminal: () => import('./calls/terminal.ts'),
   flow: () => import('./calls/flow.ts'),
   tenancy: () => import('./calls/tenancy.ts'),

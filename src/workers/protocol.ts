@@ -71,6 +71,8 @@ export interface Playback {
   speed: number;
   /** The commands that are still waiting, oldest first. */
   waiting: string[];
+  /** How many things have been done on this branch since its set-up. */
+  actions: number;
   /** What undo would take back, and what redo would bring back. */
   undo: string | undefined;
   redo: string | undefined;

@@ -25,7 +25,8 @@ export class Session {
   /** See `read-only.ts`. */
   isReadOnly = false;
   private current: Run | undefined;
-  private opened = 0;
+  /** Counts the runs that were opened. */
+  opened = 0;
   private readonly feed = new Feed();
   private output: Output[] = [];
   private unfinished: { process: Process<number>; resolve: (exitCode: number) => void }[] = [];
@@ -61,6 +62,11 @@ export class Session {
       this.operations++;
       this.report();
     });
+  }
+
+  /** Reads the run between two changes, while the clock stands still. */
+  between<T>(operation: () => T | Promise<T>): Promise<T> {
+    return this.enqueue(operation);
   }
 
   /** Shows another run. Call it inside `change`, once that run has been set up without fault. */
@@ -162,6 +168,7 @@ export class Session {
       playing: player.playing,
       speed: player.speed,
       waiting: run.live.waiting.map(({ line }) => line),
+      actions: run.actions.filter(({ setup }) => !setup).length,
       undo: undoable && describeAction(undoable),
       redo: redoable && describeAction(redoable),
       branches: run.branches.map(({ actions }) => actions.slice(-1).map(describeAction).join()),

@@ -13,6 +13,14 @@ export function showImport(app: App): void {
   app.showDialog(<ImportDialog />);
 }
 
+/** A dump opens as a run of its own. Answers whether the text was one. */
+export async function openIfDump(app: App, text: string): Promise<boolean> {
+  const opened = await app.attempt(async () =>
+    (await import('../import/receive-dump.tsx')).receivePastedDump(app, text),
+  );
+  return opened ?? true;
+}
+
 /** Good YAML is applied at once. Bad YAML opens in the editor, with its faults marked. */
 export async function receiveText(app: App, text: string, source = 'what you pasted'): Promise<boolean> {
   if (isScenario(text)) return (await import('../lessons/open.tsx')).openScenarioText(app, text);
@@ -40,7 +48,9 @@ export type Receiver = (app: App, entries: readonly Entry[]) => Promise<readonly
 
 /** Each is offered what those before it left. */
 const RECEIVERS: readonly Receiver[] = [
+  async (app, entries) => (await import('../share/file.ts')).receiveSaved(app, entries),
   async (app, entries) => (await import('../charts/receive-charts.ts')).receiveCharts(app, entries),
+  async (app, entries) => (await import('../import/receive-dump.tsx')).receiveDump(app, entries),
   receiveManifests,
 ];
 

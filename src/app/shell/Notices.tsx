@@ -17,9 +17,20 @@ export function Notices(): ReactNode {
           </Button>
         </div>
       )}
-      {notices.map(({ id, text, tone }) => (
+      {notices.map(({ id, text, tone, offer }) => (
         <div key={id} className={`notice callout ${tone}`}>
           <p>{text}</p>
+          {offer && (
+            <Button
+              compact
+              onClick={() => {
+                app.dismiss(id);
+                offer.run();
+              }}
+            >
+              {offer.label}
+            </Button>
+          )}
           <Button label="Dismiss" look="quiet" compact onClick={() => app.dismiss(id)}>
             <X />
           </Button>

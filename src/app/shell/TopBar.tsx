@@ -19,7 +19,8 @@ async function openMenu(app: App): Promise<MenuEntry[]> {
   }));
   const { showGallery } = await import('../lessons/show-gallery.tsx');
   const lessons = { label: 'Lessons…', hint: 'Short guided exercises, with hints.', run: () => showGallery(app) };
-  return [...clusters, 'separator', lessons];
+  const { recentEntries } = await import('../keeping/recent.ts');
+  return [...clusters, 'separator', lessons, ...(await recentEntries(app))];
 }
 
 export function TopBar(): ReactNode {

@@ -8,11 +8,12 @@ import type { Calls } from '../../workers/calls.ts';
 import type { Batch } from '../../workers/protocol.ts';
 import type { Highlight } from './cluster-rows.ts';
 import { Queries } from './queries.ts';
-import { type AppState, initialState, type Tone } from './state.ts';
+import { type AppState, initialState, type Notice, type Tone } from './state.ts';
 import { linkWorker, type WorkerLink } from './worker-link.ts';
 
 const MAX_OUTPUT_ENTRIES = 400;
 const NOTICE_MS = 5000;
+const OFFER_MS = 15_000;
 
 /** One mounted app: its store, its worker, and what panels can do with them. */
 export class App {
@@ -84,12 +85,12 @@ export class App {
   }
 
   /** Bad news stays until it is dismissed. */
-  notify(text: string, tone: Tone = 'neutral'): void {
+  notify(text: string, tone: Tone = 'neutral', offer?: Notice['offer']): void {
     const id = ++this.lastId;
     this.set({
-      notices: [...this.state.notices.filter((notice) => notice.text !== text).slice(-2), { id, text, tone }],
+      notices: [...this.state.notices.filter((notice) => notice.text !== text).slice(-2), { id, text, tone, offer }],
     });
-    if (tone !== 'bad') setTimeout(() => this.dismiss(id), NOTICE_MS);
+    if (tone !== 'bad') setTimeout(() => this.dismiss(id), offer ? OFFER_MS : NOTICE_MS);
   }
 
   dismiss(id: number): void {

@@ -12,6 +12,8 @@ export interface Notice {
   id: number;
   text: string;
   tone: Tone;
+  /** A button, which also dismisses the notice. */
+  offer?: { label: string; run(): unknown };
 }
 
 /** A word on a pod's chip, for what only an operator knows about the pod. */
@@ -74,6 +76,7 @@ export function initialState(): AppState {
       playing: true,
       speed: 1,
       waiting: [],
+      actions: 0,
       undo: undefined,
       redo: undefined,
       branches: [],

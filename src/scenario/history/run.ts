@@ -10,7 +10,7 @@ import { type Listener, type Machinery, Replay, type Start } from './replay.ts';
 
 const MAX_BRANCHES = 20;
 /** A saved run that is longer than this opens from its snapshot, without its past. */
-const MAX_REOPENED_STEPS = 200_000;
+export const MAX_REOPENED_STEPS = 200_000;
 
 /** One way that a run went: what was done, and how far it got. */
 export interface Branch {

@@ -1,0 +1,39 @@
+// The little that must be known at once, before the database and its code are loaded. Storage may be blocked.
+const SLOT = 'kubarium.slot';
+const TRIES = 'kubarium.tries';
+const HAS_WORK = 'kubarium.has-work';
+/** Work that brings the tab down as it opens is not opened by itself more often than this. */
+const MAX_TRIES = 3;
+
+function ifAllowed<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where this tab's work was kept before the reload. Asking counts as a try at opening it. */
+export function slotToRestore(): string | undefined {
+  return ifAllowed(() => {
+    const slot = sessionStorage.getItem(SLOT);
+    const tries = Number(sessionStorage.getItem(TRIES));
+    if (slot) sessionStorage.setItem(TRIES, String(tries + 1));
+    return slot && tries < MAX_TRIES ? slot : undefined;
+  });
+}
+
+export function rememberSlot(slot: string): void {
+  ifAllowed(() => {
+    sessionStorage.setItem(SLOT, slot);
+    sessionStorage.removeItem(TRIES);
+  });
+}
+
+export function hasKeptWork(): boolean {
+  return ifAllowed(() => localStorage.getItem(HAS_WORK) !== null) ?? false;
+}
+
+export function noteKeptWork(): void {
+  ifAllowed(() => localStorage.setItem(HAS_WORK, 'true'));
+}

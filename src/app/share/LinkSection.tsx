@@ -1,0 +1,90 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { Link } from '../../scenario/saved/link.ts';
+import { useApp, useAppState } from '../store/hooks.ts';
+import { Button } from '../ui/Button.tsx';
+import { CopyField } from './CopyField.tsx';
+import { downloadRun } from './file.ts';
+import { addressOf } from './link.ts';
+import { screenOf } from './screen.ts';
+
+interface Made {
+  isFromStart: boolean;
+  link?: Link;
+  error?: string;
+}
+
+function describe({ holds, isCleaned }: Link): string {
+  if (holds === 'scenario') {
+    return `It opens the scenario at its first step. Secret values are left out${isCleaned ? ': its Secrets are empty' : ''}.`;
+  }
+  if (isCleaned) {
+    return 'Secret values are left out. They might be in the history and the files too, so it holds only the objects.';
+  }
+  return holds === 'history'
+    ? 'It holds the cluster and its history, and nothing is uploaded. Secret values are left out.'
+    : 'It holds the cluster, but has no room for the history. Secret values are left out.';
+}
+
+function snippetFor({ fragment }: Link): string {
+  return `<iframe src="${addressOf(fragment, 'embed.html')}" title="Kubernetes cluster" width="100%" height="560" loading="lazy"></iframe>`;
+}
+
+function useLink(isFromStart: boolean): Made | undefined {
+  const app = useApp();
+  const [made, setMade] = useState<Made>();
+  useEffect(() => {
+    let isWanted = true;
+    const { scenario } = app.state;
+    const { saving } = app.calls;
+    const making =
+      isFromStart && scenario ? saving.scenarioLink(scenario.text, scenario.lesson) : saving.link(screenOf(app.state));
+    making.then(
+      (link) => isWanted && setMade({ isFromStart, link }),
+      (fault: unknown) =>
+        isWanted && setMade({ isFromStart, error: fault instanceof Error ? fault.message : String(fault) }),
+    );
+    return () => void (isWanted = false);
+  }, [app, isFromStart]);
+  return made?.isFromStart === isFromStart ? made : undefined;
+}
+
+export function LinkSection(): ReactNode {
+  const app = useApp();
+  const hasScenario = useAppState(({ scenario }) => scenario !== undefined);
+  const [isFromStart, setFromStart] = useState(false);
+  const made = useLink(isFromStart);
+  const link = made?.link;
+  const whyNone = isFromStart
+    ? 'This scenario is too long for a link, or has Secret values that cannot be taken out of it.'
+    : 'This cluster is too large for a link.';
+
+  return (
+    <section className="stack" aria-label="Link">
+      {made && !link ? (
+        <div className="callout warn share-row" role="status">
+          <p>{made.error ? `No link could be made: ${made.error}.` : whyNone} Send the file instead.</p>
+          <Button look="primary" onClick={() => void downloadRun(app)}>
+            Save the file
+          </Button>
+        </div>
+      ) : (
+        <>
+          <CopyField label="Link" action="Copy link" look="primary" text={link && addressOf(link.fragment)} />
+          <p className="muted small">{link ? describe(link) : 'Secret values are left out.'}</p>
+        </>
+      )}
+      {hasScenario && (
+        <label className="share-option small">
+          <input type="checkbox" checked={isFromStart} onChange={({ target }) => setFromStart(target.checked)} />
+          Start at the first step, without what I did
+        </label>
+      )}
+      {(link ?? !made) && (
+        <details className="share-embed">
+          <summary className="small">Embed it in a page</summary>
+          <CopyField label="Embed code" action="Copy code" text={link && snippetFor(link)} />
+        </details>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+// What is saved of the screen beside a run, and showing it again.
+import type { Screen } from '../../scenario/saved/document.ts';
+import type { Opened } from '../../workers/calls/saving.ts';
+import type { App } from '../store/app.ts';
+import type { AppState } from '../store/state.ts';
+
+const LOSSES = {
+  history: 'The cluster is as it was saved. Its history could not be replayed here, so the timeline starts now.',
+  sameness:
+    'This was made by another version of Kubarium. Its commands were replayed, and the outcome differs in places.',
+};
+
+export function screenOf({ title, focus, view, flowMode, groupBy, scenario }: AppState): Screen {
+  const place = scenario && {
+    text: scenario.text,
+    lesson: scenario.lesson,
+    step: scenario.step,
+    phase: scenario.phase,
+  };
+  return { title, focus, view, flowMode, groupBy, scenario: place };
+}
+
+/** `subject` begins the sentence about a fault, as in "This link". Answers whether anything opened. */
+export async function showOpened(app: App, opened: Opened, subject: string): Promise<boolean> {
+  if ('fault' in opened) {
+    app.notify(`${subject} ${opened.fault} Nothing was replaced.`, 'bad');
+    return false;
+  }
+  const lessons = () => import('../lessons/open.tsx');
+  if ('text' in opened) return (await lessons()).openScenarioText(app, opened.text, { lesson: opened.lesson });
+
+  const { title, focus, view, flowMode, groupBy, scenario } = opened.screen;
+  app.opened({ title: title || 'Untitled', focus, view });
+  app.set({ flowMode: flowMode ?? app.state.flowMode, groupBy: groupBy ?? app.state.groupBy });
+  if (scenario) await (await lessons()).resumeScenario(app, scenario);
+  if (opened.lost) app.notify(LOSSES[opened.lost], 'warn');
+  return true;
+}

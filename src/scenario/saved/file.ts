@@ -1,0 +1,30 @@
+// The saved file: a document's lines, gzipped once they are too many to read.
+import type { Breathe } from '../../engine/driver.ts';
+import { isRecord } from '../../kube/json.ts';
+import { type Bytes, gzipLines, linesOf } from './bytes.ts';
+import { type Document, documentShape, MIGRATIONS } from './document.ts';
+import { SavedError } from './error.ts';
+import { fromLines, toLines } from './pieces.ts';
+import { upToDate, versionOf } from './versions.ts';
+
+const MAX_PLAIN_LENGTH = 256 * 1024;
+/** About four times what 150,000 pods take. */
+export const MAX_FILE_BYTES = 2 ** 31;
+
+export async function writeFile(document: Document, breathe?: Breathe): Promise<Bytes> {
+  let text = '';
+  for await (const line of toLines(document)) {
+    if ((text += line).length > MAX_PLAIN_LENGTH) return gzipLines(toLines(document, breathe));
+  }
+  return new TextEncoder().encode(text);
+}
+
+function checkHead(head: unknown): void {
+  if (!isRecord(head) || !('kubarium' in head)) throw new SavedError('was not saved by Kubarium.');
+  versionOf(head, MIGRATIONS);
+}
+
+/** Throws a `SavedError` unless the bytes are whole, and of a version that is known here. */
+export async function readFile(bytes: Bytes, breathe?: Breathe, limit = MAX_FILE_BYTES): Promise<Document> {
+  return upToDate(await fromLines(linesOf(bytes, limit), checkHead, breathe), MIGRATIONS, documentShape);
+}

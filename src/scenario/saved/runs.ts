@@ -1,0 +1,122 @@
+// From a run to its document, and back.
+import type { Snapshot } from '../../engine/state.ts';
+import { hasHappened } from '../../insight/past.ts';
+import { toBase64 } from '../../kube/base64.ts';
+import { fnv32 } from '../../kube/hash.ts';
+import { goJson } from '../../kube/json.ts';
+import type { Files } from '../../render/files.ts';
+import type { Recorded } from '../history/action.ts';
+import type { Machinery } from '../history/replay.ts';
+import { type Branch, MAX_REOPENED_STEPS, Run } from '../history/run.ts';
+import { bytesFromBase64 } from './bytes.ts';
+import {
+  type RunDocument,
+  type Screen,
+  type StoredAction,
+  type StoredBranch,
+  type StoredFiles,
+  type StoredSnapshot,
+  VERSION,
+} from './document.ts';
+import { damaged } from './error.ts';
+
+const storeFiles = (files: Files): StoredFiles =>
+  Object.entries(files).map(([path, text]) =>
+    typeof text === 'string' ? { path, text } : { path, base64: toBase64(text) },
+  );
+
+const readFiles = (files: StoredFiles): Files =>
+  Object.fromEntries(files.map((file) => [file.path, 'text' in file ? file.text : bytesFromBase64(file.base64)]));
+
+const storeAction = (action: Recorded): StoredAction =>
+  action.type === 'files' ? { ...action, files: storeFiles(action.files) } : action;
+
+const readAction = (action: StoredAction): Recorded =>
+  action.type === 'files' ? { ...action, files: readFiles(action.files) } : action;
+
+function storeSnapshot({ objects, events, ...rest }: Snapshot): StoredSnapshot {
+  const kinds = Object.entries(objects).map(([kind, list]) => ({ kind, objects: [...list] }));
+  return { ...rest, kinds, events: events.map(({ step, ...event }) => event) };
+}
+
+function readSnapshot({ kinds, events, ...rest }: StoredSnapshot): Snapshot {
+  return {
+    ...rest,
+    objects: Object.fromEntries(kinds.map(({ kind, objects }) => [kind, objects])),
+    events: events.map((event) => ({ ...event, namespace: event.namespace, uid: event.uid, step: 0 })),
+  };
+}
+
+/** A sum, so that the order of the objects does not matter. */
+export function fingerprintOf({ kinds }: StoredSnapshot): number {
+  return kinds.flatMap(({ objects }) => objects).reduce((sum, object) => (sum + fnv32(goJson(object))) >>> 0, 0);
+}
+
+/** All of a run: its history, its outcome, and the ways it might have gone. Later changes to the run do not reach it. */
+export function documentOf(run: Run, screen: Screen): RunDocument & { snapshot: StoredSnapshot } {
+  const { start, actions, end, snapshot, files } = run.save();
+  const storeBranch = (branch: Branch): StoredBranch => {
+    const differs = branch.actions.findIndex((action, i) => action !== actions[i]);
+    const shared = differs === -1 ? branch.actions.length : differs;
+    return { shared, actions: branch.actions.slice(shared).map(storeAction), end: branch.end };
+  };
+  return {
+    kubarium: 'run',
+    version: VERSION,
+    screen,
+    start: {
+      seed: start.seed,
+      snapshot: start.snapshot && storeSnapshot(start.snapshot),
+      files: start.files && storeFiles(start.files),
+    },
+    actions: actions.map(storeAction),
+    end,
+    snapshot: storeSnapshot(snapshot),
+    files: storeFiles(files),
+    future: run.actions.length > actions.length ? storeBranch({ actions: [...run.actions], end: run.end }) : undefined,
+    branches: run.branches.map(storeBranch),
+  };
+}
+
+/** The run up to the moment being looked at, without anything that was undone or lies ahead. */
+export function documentAsSeen(run: Run, screen: Screen): RunDocument & { snapshot: StoredSnapshot } {
+  const whole = { ...documentOf(run, screen), future: undefined, branches: [] };
+  if (!run.isLookingBack) return whole;
+  const { moment, cluster } = run;
+  const actions = whole.actions.filter(({ at, step }) => hasHappened({ at, step: step + 1 }, moment));
+  return { ...whole, actions, end: moment, snapshot: storeSnapshot(cluster.engine.snapshot()) };
+}
+
+export interface Reopened {
+  run: Run;
+  /** What this version could not bring back: the way that led to the objects, or the very same objects. */
+  lost?: 'history' | 'sameness';
+}
+
+export async function runOf(machinery: Machinery, document: RunDocument): Promise<Reopened> {
+  const { seed, snapshot, files } = document.start;
+  const start = { seed, snapshot: snapshot && readSnapshot(snapshot), files: files && readFiles(files) };
+  const actions = document.actions.map(readAction);
+  const { end } = document;
+
+  if (!document.snapshot) {
+    if (end.step > MAX_REOPENED_STEPS) throw damaged('its history is too long to replay');
+    const run = new Run(machinery, start);
+    if (end.step > 0) await run.follow({ actions, end });
+    const isSame = (): boolean => fingerprintOf(storeSnapshot(run.cluster.engine.snapshot())) === document.fingerprint;
+    return { run, lost: document.fingerprint === undefined || isSame() ? undefined : 'sameness' };
+  }
+
+  const outcome = { snapshot: readSnapshot(document.snapshot), files: readFiles(document.files) };
+  const { run, hasPast } = await Run.open(machinery, { start, actions, end, ...outcome });
+  if (!hasPast) return { run, lost: actions.length > 0 ? 'history' : undefined };
+  const readBranch = (branch: StoredBranch): Branch => ({
+    actions: [...actions.slice(0, branch.shared), ...branch.actions.map(readAction)],
+    end: branch.end,
+  });
+  run.branches = document.branches.map(readBranch);
+  const { future } = document;
+  if (future && future.end.step <= MAX_REOPENED_STEPS) await run.follow(readBranch(future));
+  else if (future) run.branches.push(readBranch(future));
+  return { run };
+}

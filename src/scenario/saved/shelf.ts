@@ -1,0 +1,42 @@
+// What the browser's storage holds beside each saved file, and which files make room for newer ones.
+import * as z from 'zod/mini';
+import { type Migrations, newestOf, upToDate } from './versions.ts';
+
+const MIGRATIONS: Migrations = [];
+export const LABEL_VERSION = newestOf(MIGRATIONS);
+
+const labelShape = z.object({
+  version: z.int(),
+  id: z.string(),
+  title: z.string(),
+  /** The last thing that was done. */
+  last: z.optional(z.string()),
+  /** By the wall clock. */
+  savedAt: z.number(),
+  /** Changed by the user; a lesson, or a link or file as it was opened; a preset as it comes. */
+  sort: z.enum(['work', 'opened', 'preset']),
+});
+
+export type Label = z.infer<typeof labelShape>;
+
+/** Each sort has its own room, so that looking at lessons and links never pushes out one's own work. */
+export const MAX_KEPT: Record<Label['sort'], number> = { work: 12, opened: 4, preset: 4 };
+
+/** Newest first. What is damaged or from a newer version is passed over, and so is never replaced or deleted. */
+export function readLabels(values: readonly unknown[]): Label[] {
+  const labels = values.flatMap((value) => {
+    try {
+      return [upToDate(value, MIGRATIONS, labelShape)];
+    } catch {
+      return [];
+    }
+  });
+  return labels.sort((a, b) => b.savedAt - a.savedAt);
+}
+
+/** The oldest beyond each sort's room, except those that a tab has open. */
+export function surplus(labels: readonly Label[], open: readonly string[]): Label[] {
+  return Object.entries(MAX_KEPT)
+    .flatMap(([sort, room]) => labels.filter((label) => label.sort === sort).slice(room))
+    .filter(({ id }) => !open.includes(id));
+}

@@ -1,0 +1,104 @@
+// Runs to files and links, and back. The page only ever sees their bytes.
+import { messageOf } from '../../engine/api/errors.ts';
+import { describeAction } from '../../scenario/history/action.ts';
+import type { Run } from '../../scenario/history/run.ts';
+import type { Bytes } from '../../scenario/saved/bytes.ts';
+import type { Document, ScenarioDocument, Screen } from '../../scenario/saved/document.ts';
+import { damaged, SavedError } from '../../scenario/saved/error.ts';
+import { readFile, writeFile } from '../../scenario/saved/file.ts';
+import { type Link, linkToRun, linkToScenario, readLink } from '../../scenario/saved/link.ts';
+import { plainManifests } from '../../scenario/saved/manifests.ts';
+import { documentOf, type Reopened, runOf } from '../../scenario/saved/runs.ts';
+import { breathe } from '../breathe.ts';
+import { Feed } from '../feed.ts';
+import type { Session } from '../session.ts';
+
+export type Opened =
+  | { run: number; screen: Screen; lost: Reopened['lost'] }
+  | ScenarioDocument
+  /** Completes "This link …". */
+  | { fault: string };
+
+export interface Packed {
+  bytes: Bytes;
+  title: string;
+  last: string | undefined;
+  isPreset: boolean;
+  isLesson: boolean;
+}
+
+/** By their number. A run stays here until it is released, so that it can be saved after another has been opened. */
+const held = new Map<number, { run: Run; screen: Screen }>();
+
+export function hold(session: Session, number: number, screen: Screen): void {
+  if (session.opened === number) held.set(number, { run: session.run, screen });
+}
+
+export function release(_: Session, number: number): void {
+  held.delete(number);
+}
+
+/** A run that is held, as a saved file. The clock stands still only while its lists are copied. */
+export async function pack(session: Session, number: number): Promise<Packed | undefined> {
+  const { run, screen } = held.get(number) ?? {};
+  if (!run || !screen) return undefined;
+  const document = await session.between(() => documentOf(run, screen));
+  const last = run.actions.findLast(({ setup }) => !setup);
+  const isPlain = !last && !run.start.snapshot && !screen.scenario;
+  return {
+    bytes: await writeFile(document, breathe),
+    title: screen.title,
+    last: last && describeAction(last).split('\n')[0].slice(0, 80),
+    isPreset: isPlain && run.actions.every(({ type }) => type === 'create'),
+    isLesson: screen.scenario?.lesson !== undefined,
+  };
+}
+
+export async function file(session: Session, screen: Screen): Promise<Bytes> {
+  return writeFile(await session.between(() => documentOf(session.run, screen)), breathe);
+}
+
+export function link(session: Session, screen: Screen): Promise<Link | undefined> {
+  return session.between(() => linkToRun(session.run, screen, breathe));
+}
+
+export function scenarioLink(_: Session, text: string, lesson?: string): Promise<Link | undefined> {
+  return linkToScenario(text, lesson);
+}
+
+export function manifests(session: Session, withNodes: boolean): Promise<Blob> {
+  return session.between(
+    async () => new Blob(await plainManifests(session.run.cluster.engine.api, withNodes, breathe)),
+  );
+}
+
+/** Objects that cannot even be drawn must be found out before they replace anything. */
+function rehearse({ cluster, moment }: Run): void {
+  const feed = new Feed();
+  feed.follow(cluster.engine.api);
+  feed.take(cluster.engine.api, moment.at);
+}
+
+async function open(session: Session, read: () => Promise<Document>): Promise<Opened> {
+  await session.loadExtras();
+  try {
+    const document = await read();
+    if (document.kubarium === 'scenario') return document;
+    return await session.change(async () => {
+      const { run, lost } = await runOf(session.machinery, document);
+      if (run.start.snapshot) rehearse(run);
+      session.replace(run);
+      return { run: session.opened, screen: document.screen, lost };
+    });
+  } catch (error) {
+    return { fault: (error instanceof SavedError ? error : damaged(messageOf(error))).message };
+  }
+}
+
+export function openFile(session: Session, bytes: Bytes): Promise<Opened> {
+  return open(session, () => readFile(bytes, breathe));
+}
+
+export function openLink(session: Session, fragment: string): Promise<Opened> {
+  return open(session, () => readLink(fragment, breathe));
+}
