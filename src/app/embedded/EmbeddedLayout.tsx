@@ -1,0 +1,99 @@
+import { RotateCcw } from 'lucide-react';
+import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import { refId } from '../../insight/workload.ts';
+import { Inspector } from '../inspector/Inspector.tsx';
+import { backgroundPanels, type Panel, sidebarPanels, views } from '../panels.ts';
+import { Notices } from '../shell/Notices.tsx';
+import { Panels, useShown } from '../shell/Panels.tsx';
+import { useApp, useAppState } from '../store/hooks.ts';
+import { Terminal } from '../terminal/Terminal.tsx';
+import { Transport } from '../timeline/Transport.tsx';
+import { Boundary } from '../ui/Boundary.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
+import type { Embedding } from './embedding.ts';
+import { OpenInFull } from './OpenInFull.tsx';
+import type { Settings } from './settings.ts';
+import '../shell/shell.css';
+import './embedded.css';
+
+const BACKGROUND = backgroundPanels.filter(({ inEmbeds }) => inEmbeds);
+
+function Cluster({ embedding, settings }: { embedding: Embedding; settings: Settings }): ReactNode {
+  const app = useApp();
+  const setsHeight = useStore(embedding.store, (state) => state.setsHeight);
+  const title = useAppState((state) => state.title);
+  const dialog = useAppState((state) => state.dialog);
+  const wantedView = useAppState((state) => state.view);
+  const isChosen = ({ id }: Pick<Panel, 'id'>): boolean => settings.panels.includes(id);
+  const tabs = useShown(views).filter(isChosen);
+  const sidebar = useShown(sidebarPanels).filter(isChosen);
+  const view = tabs.find(({ id }) => id === wantedView) ?? tabs.at(0);
+
+  // A scenario selects a workload to show its spread on the map. Its details take room, so they wait for a click.
+  const [hasPicked, setPicked] = useState(false);
+  const isInspecting = useAppState(({ selection, focus }) =>
+    Boolean(selection && (hasPicked || refId(selection) !== focus)),
+  );
+  const onClick = ({ target }: MouseEvent): void => {
+    if (target instanceof Element && target.closest('.workload-name, .inspector, .react-flow button')) setPicked(true);
+  };
+
+  const root = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!root.current || !setsHeight) return undefined;
+    const observer = new ResizeObserver(([{ contentRect }]) =>
+      embedding.host.send({ type: 'height', height: Math.ceil(contentRect.height) }),
+    );
+    observer.observe(root.current);
+    return () => observer.disconnect();
+  }, [embedding, setsHeight]);
+
+  const classes = ['layout embedded', setsHeight && 'own-height', settings.readOnly && 'read-only', !view && 'no-view'];
+  return (
+    <div className={classes.filter(Boolean).join(' ')} ref={root} onClick={onClick}>
+      <header className="embedded-bar">
+        <h1 className="truncate">{title}</h1>
+        {view && tabs.length > 1 && (
+          <Tabs label="View" tabs={tabs} current={view.id} onChange={(id) => app.set({ view: id })} />
+        )}
+        <Button label="Start again" look="quiet" compact onClick={() => void app.attempt(() => embedding.reset())}>
+          <RotateCcw />
+        </Button>
+        <OpenInFull />
+      </header>
+      {sidebar.length > 0 && (
+        <aside className="sidebar" aria-label="Sidebar">
+          <Panels panels={sidebar} />
+        </aside>
+      )}
+      {view && (
+        <main className="view">
+          <Boundary key={view.id} fallback={<p className="empty">Loading…</p>}>
+            <view.Component />
+          </Boundary>
+        </main>
+      )}
+      {isChosen({ id: 'time' }) && <Transport />}
+      {isChosen({ id: 'terminal' }) && <Terminal />}
+      {isChosen({ id: 'inspector' }) && isInspecting && <Inspector />}
+      <Notices />
+      <Panels panels={BACKGROUND} />
+      {dialog && <Boundary>{dialog}</Boundary>}
+    </div>
+  );
+}
+
+export function EmbeddedLayout({ embedding }: { embedding: Embedding }): ReactNode {
+  const { settings, fault } = useStore(embedding.store);
+  const crash = useAppState((state) => state.crash);
+  const isOpen = useAppState(({ run }) => run > 0);
+  if (settings && isOpen) return <Cluster embedding={embedding} settings={settings} />;
+  if (!fault && !crash) return <p className="empty">Starting the cluster…</p>;
+  return (
+    <p className="embedded-fault callout bad" role="alert">
+      Kubarium could not start. {fault ?? crash}
+    </p>
+  );
+}

@@ -1,0 +1,47 @@
+// What an embed opens on.
+import { openLesson, type OpenOptions, openScenarioText } from '../lessons/open.tsx';
+import { isLink } from '../share/is-link.ts';
+import type { App } from '../store/app.ts';
+import type { Settings } from './settings.ts';
+
+const DEFAULT_PRESET = 'shop';
+
+/** The app asks no other host for anything. The element can, since it fetches as the host page. */
+async function fetchOwn(src: string): Promise<string> {
+  const url = new URL(src, location.href);
+  if (url.origin !== location.origin) {
+    throw new Error(`src must be on ${location.origin}. For a file elsewhere, use <kubarium-cluster>.`);
+  }
+  const response = await fetch(url, { mode: 'same-origin' }).catch(() => undefined);
+  if (response?.ok) return response.text();
+  throw new Error(`Could not load ${src}: the server ${response ? `answered ${response.status}` : 'did not answer'}.`);
+}
+
+async function openText(app: App, source: string, { autoplay }: OpenOptions): Promise<boolean> {
+  const { text, linesAdded } = await app.calls.embed.scenarioOf(source);
+  return openScenarioText(app, text, {
+    autoplay,
+    onProblems(problems) {
+      throw new Error(
+        problems.map(({ line, reason }) => `line ${Math.max(1, line - linesAdded)}: ${reason}`).join('\n'),
+      );
+    },
+  });
+}
+
+async function open(app: App, { src, lesson, preset, autoplay }: Settings, text: string | undefined): Promise<boolean> {
+  if (text !== undefined) return openText(app, text, { autoplay });
+  if (src) return openText(app, await fetchOwn(src), { autoplay });
+  if (lesson) return openLesson(app, lesson, { autoplay });
+  if (isLink(location.hash)) return (await import('../share/link.ts')).openLink(app, location.hash);
+  app.opened(await app.calls.control.openPreset(preset ?? DEFAULT_PRESET));
+  return true;
+}
+
+/** Throws what went wrong, where the full app would show a notice. */
+export async function openSource(app: App, settings: Settings, text: string | undefined): Promise<void> {
+  if (await open(app, settings, text)) return;
+  const reason = app.state.notices.at(-1)?.text ?? 'It could not be opened.';
+  app.set({ notices: [], dialog: undefined });
+  throw new Error(reason);
+}

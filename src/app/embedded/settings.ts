@@ -1,0 +1,66 @@
+import * as z from 'zod/mini';
+
+/** Panels with a place of their own in the layout. */
+export const FIXED_PANELS = ['time', 'terminal', 'inspector'];
+const DEFAULT_VIEWS = ['map', 'flow'];
+const MAX_SPEED = 1000;
+
+export interface Settings {
+  src?: string;
+  preset?: string;
+  lesson?: string;
+  panels: readonly string[];
+  view?: string;
+  readOnly: boolean;
+  autoplay: boolean;
+  speed?: number;
+  theme?: 'light' | 'dark';
+}
+
+/** The ids of the app's views and sidebar panels. */
+export interface Known {
+  views: readonly string[];
+  sidebar: readonly string[];
+}
+
+/** Reads the parameters of the page's address, or the same from a host's message. Others are ignored. */
+export function readSettings(given: Record<string, string>, { views, sidebar }: Known): Settings {
+  const oneOf = <T extends string>(choices: readonly T[]) => z.enum(choices, `one of ${choices.join(', ')}`);
+  const flag = z.pipe(
+    z.optional(z.enum(['', 'true', 'false', '1', '0'], 'true or false')),
+    z.transform((value) => value !== undefined && value !== 'false' && value !== '0'),
+  );
+  const words = z.pipe(
+    z.string(),
+    z.transform((text) => text.split(/[\s,]+/).filter(Boolean)),
+  );
+  const aSpeed = `a number above 0, up to ${MAX_SPEED}`;
+  const shape = z.object({
+    src: z.optional(z.string()),
+    preset: z.optional(z.string()),
+    lesson: z.optional(z.string()),
+    panels: z.optional(
+      z.pipe(
+        words,
+        z.array(
+          z.enum(
+            [...views, ...sidebar, ...FIXED_PANELS],
+            `some of ${[...views, ...sidebar, ...FIXED_PANELS].join(', ')}`,
+          ),
+        ),
+      ),
+    ),
+    view: z.optional(oneOf(views)),
+    'read-only': flag,
+    autoplay: flag,
+    speed: z.optional(z.coerce.number(aSpeed).check(z.positive(aSpeed), z.maximum(MAX_SPEED, aSpeed))),
+    theme: z.optional(oneOf(['light', 'dark'])),
+  });
+  const { data, error } = shape.safeParse(given);
+  if (error) {
+    const [{ path, message }] = error.issues;
+    throw new Error(`${String(path[0])} must be ${message}, not "${given[String(path[0])]}".`);
+  }
+  const { 'read-only': readOnly, panels = [...DEFAULT_VIEWS, ...sidebar, ...FIXED_PANELS], ...rest } = data;
+  return { ...rest, readOnly, panels: data.view ? [...panels, data.view] : panels };
+}
