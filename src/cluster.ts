@@ -1,7 +1,7 @@
 // The one place that wires an engine and its plug-ins into a cluster.
 import { toServedVersion } from './builders/alpha-resources.ts';
 import { builtInAdmission } from './engine/admission/index.ts';
-import type { Tools } from './engine/api/api.ts';
+import type { Reader, Tools } from './engine/api/api.ts';
 import { initialObjects } from './engine/api/bootstrap.ts';
 import { receive } from './engine/api/decode.ts';
 import { builtInKinds } from './engine/api/kinds/index.ts';
@@ -34,6 +34,8 @@ export interface HostOptions extends ClusterOptions {
   tools: Tools;
   renderers?: Io['renderers'];
   breathe?: Breathe;
+  /** What else to load with objects that were restored without all they need. */
+  standInsFor?(api: Reader, restored: readonly KubeObject[]): Manifest[];
 }
 
 export class Cluster implements Simulation {
@@ -69,9 +71,13 @@ export class Cluster implements Simulation {
 
   /** Restores objects as a cluster stored them, in any order. No admission runs and no time passes. */
   load(objects: readonly Manifest[]): void {
-    this.engine.act(`load ${objects.length} objects`, () =>
-      this.engine.load((objects as KubeObject[]).map(toServedVersion)),
-    );
+    const { engine, options } = this;
+    const restored = (objects as KubeObject[]).map(toServedVersion);
+    engine.act(`load ${objects.length} objects`, () => {
+      engine.load(restored);
+      const standIns = options.standInsFor?.(engine.api, restored) ?? [];
+      if (standIns.length > 0) engine.load(standIns);
+    });
   }
 
   /** What the scheduler would do with this unbound, already admitted pod now. Changes nothing. */

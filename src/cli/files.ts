@@ -3,10 +3,8 @@ import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSy
 import { getSystemErrorMap } from 'node:util';
 import { messageOf } from '../engine/api/errors.ts';
 import { ImportError } from '../insight/import/read.ts';
-import { isRecord } from '../kube/json.ts';
 import { MAX_INPUT_BYTES } from '../kube/manifests/index.ts';
-import { parseYamlDocuments } from '../kube/yaml/read.ts';
-import { type Files, joinPath, KUSTOMIZATION_NAMES, textOrBytes, toText } from '../render/files.ts';
+import { type Files, joinPath, KUSTOMIZATION_NAMES, textOrBytes } from '../render/files.ts';
 
 const SKIPPED_FOLDERS = ['.git', 'node_modules'];
 
@@ -55,40 +53,4 @@ export function isChart(folder: string): boolean {
 
 export function kustomizationIn(folder: string): string | undefined {
   return KUSTOMIZATION_NAMES.map((name) => joinPath(folder, name)).find((path) => existsSync(path));
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return Array.isArray(value) || isRecord(value) ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-/** Whatever in a file could be a path, be it plain or as in `key=path`. */
-function mentionsIn(content: string | Uint8Array): string[] {
-  try {
-    return stringsIn(parseYamlDocuments(toText(content))).flatMap((text) => [text, text.slice(text.indexOf('=') + 1)]);
-  } catch {
-    // It is no YAML. If it had to be, the build says so.
-    return [];
-  }
-}
-
-/** The files that a kustomization leads to. Its bases may lie anywhere, so its folder alone would not do. */
-export function kustomizationFiles(root: string): Files {
-  const files = new Map<string, string | Uint8Array>();
-  const seen = new Set<string>();
-  const visit = (path: string, folder: string, follows: boolean): void => {
-    if (!existsSync(path)) return;
-    const stats = statsOf(path);
-    const inner = stats.isDirectory() ? kustomizationIn(path) : undefined;
-    if (inner) return visit(inner, path, true);
-    if (!stats.isFile() || seen.has(path)) return;
-    seen.add(path);
-    const content = textOrBytes(readBytes(path));
-    files.set(path, content);
-    // A transformer's settings may name files of their own.
-    if (follows || toText(content).includes('apiVersion: builtin'))
-      for (const mention of mentionsIn(content)) visit(joinPath(folder, mention), folder, false);
-  };
-  visit(root, root, false);
-  return Object.fromEntries(files);
 }

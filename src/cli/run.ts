@@ -3,7 +3,7 @@ import { gapsIn, isUnplaced, refusedWorkloads, visibleObjects, waitingPods } fro
 import { counted } from '../insight/why/words.ts';
 import { indentedJson, onTheWire, withoutManagedFields } from '../kubectl/print/objects.ts';
 import { EXIT, oneOf, readArguments } from './command.ts';
-import { gapSection, item, pendingSection, refusedSection, section } from './sections.ts';
+import { gapSection, importSections, item, pendingSection, refusedSection, section } from './sections.ts';
 import { INPUT_HELP, INPUT_OPTIONS, setUpCluster } from './set-up.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -53,6 +53,7 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
     ...(refusals.length > 0 ? [counted(refusals.length, 'refusal')] : []),
   ];
   const findings = [
+    setUp.imported ? importSections(setUp.imported) : '',
     gapSection(gapsIn(api)),
     section(
       'Warnings',

@@ -1,6 +1,8 @@
 // The parts of a report, as text.
 import type { Refusal } from '../insight/import/apply.ts';
 import type { Gap, Waiting } from '../insight/import/outcome.ts';
+import type { ImportReport } from '../insight/import/report.ts';
+import { counted } from '../insight/why/words.ts';
 
 const NAMES_SHOWN = 3;
 
@@ -39,4 +41,26 @@ export function gapSection(gaps: readonly Gap[]): string {
     'Not simulated',
     gaps.map(({ sentence, objects }) => item(some(objects), sentence)),
   );
+}
+
+export function importSections({ read, duplicates, secrets, missing, command, unreplaced }: ImportReport): string {
+  const restored = [
+    read.map(({ kind, count }) => `${count} ${kind}`).join(', '),
+    ...(duplicates > 0 ? [`${counted(duplicates, 'object')} came more than once. The last copy counts.`] : []),
+    ...(secrets > 0 ? [`The values of ${counted(secrets, 'Secret')} were dropped.`] : []),
+  ];
+  const lacking = missing.map(({ resource, names: { first, count }, consequence }) =>
+    item(count > 0 ? `${resource}: ${some(first, count)}` : resource, consequence),
+  );
+  return [
+    section(
+      'Restored',
+      restored.map((line) => item(line)),
+    ),
+    section('Missing from the dump', command ? [...lacking, item(`To get them: ${command}`)] : []),
+    section(
+      'Pods that nothing will replace',
+      unreplaced.map(({ reason, pods }) => item(some(pods.first, pods.count), reason)),
+    ),
+  ].join('');
 }

@@ -1,12 +1,15 @@
 // From the arguments of `run` and `check` to a cluster that has done all they ask.
+import { sumOf } from '../engine/controllers/workload/amounts.ts';
 import { type Cluster, createCluster } from '../index.ts';
 import { type Applied, applyAll } from '../insight/import/apply.ts';
 import { type Found, isCore, isStored } from '../insight/import/read.ts';
+import { type ImportReport, reportImport } from '../insight/import/report.ts';
 import { restore, type Restored } from '../insight/import/restore.ts';
 import { threeZones } from '../scenario/presets.ts';
 import { type ChartOptions, installChart } from './charts.ts';
 import { type Arguments, UsageError, wholeNumber } from './command.ts';
 import { type Input, readInputs } from './inputs.ts';
+import { hasNodes, playScenario } from './scenarios.ts';
 import type { Terminal } from './terminal.ts';
 
 export const INPUT_OPTIONS = {
@@ -25,21 +28,41 @@ export const INPUT_HELP = `      --seed N          Decides ties and generated na
 
 export interface SetUp extends Applied {
   cluster: Cluster;
-  restored: Restored[];
+  /** Set where anything was restored. */
+  imported?: ImportReport;
 }
 
-async function addDefaultNodes(cluster: Cluster): Promise<void> {
+function bringsNodes(input: Input): boolean {
+  if (input.type === 'scenario') return hasNodes(input.scenario);
+  return input.type === 'objects' && input.found.some(({ object }) => isCore(object, 'Node'));
+}
+
+async function newCluster(
+  inputs: readonly Input[],
+  seed: number | undefined,
+  namespace: string | undefined,
+): Promise<Cluster> {
+  const cluster = createCluster({ seed: seed ?? inputs.find((input) => input.type === 'scenario')?.scenario.seed });
   const { engine } = cluster;
-  engine.act('add three zones', () => threeZones().forEach((node) => engine.api.create(node)));
-  await cluster.driver.finishWork();
+  if (!inputs.some(bringsNodes)) {
+    engine.act('add three zones', () => threeZones().forEach((node) => engine.api.create(node)));
+    await cluster.driver.finishWork();
+  }
+  if (namespace && !engine.api.get('Namespace', namespace)) {
+    const { exitCode, stderr } = await cluster.kubectl(['create', 'namespace', namespace]);
+    if (exitCode !== 0) throw new UsageError(stderr.trim());
+  }
+  return cluster;
 }
 
-/** Stored objects that follow one another are restored together, since a dump may be split over many files. */
-async function takeInputs(setUp: SetUp, inputs: readonly Input[], options: ChartOptions): Promise<void> {
-  const { cluster } = setUp;
+/** Stored objects in files that follow one another are restored together, since a dump may be split over many. */
+async function takeInputs(start: Cluster, inputs: readonly Input[], options: ChartOptions): Promise<SetUp> {
+  let cluster = start;
   let stored: Found[] = [];
+  const restored: Restored[] = [];
+  const applied: Applied[] = [];
   const restoreWaiting = async (): Promise<void> => {
-    if (stored.length > 0) setUp.restored.push(await restore(stored, (objects) => cluster.load(objects)));
+    if (stored.length > 0) restored.push(await restore(stored, (objects) => cluster.load(objects)));
     stored = [];
   };
 
@@ -49,13 +72,22 @@ async function takeInputs(setUp: SetUp, inputs: readonly Input[], options: Chart
     stored = stored.concat(found.filter(({ object }) => isStored(object)));
     if (input.type === 'objects' && manifests.length === 0) continue;
     await restoreWaiting();
-    if (input.type === 'chart') setUp.refusals.push(...(await installChart(cluster, input.path, input.files, options)));
-    const { refusals, warnings } = await applyAll(cluster, manifests, options.namespace);
-    setUp.refusals = setUp.refusals.concat(refusals);
-    setUp.warnings = setUp.warnings.concat(warnings);
+    if (input.type === 'scenario') cluster = await playScenario(cluster, input.file, input.scenario);
+    else if (input.type === 'chart')
+      applied.push({ refusals: await installChart(cluster, input.path, input.files, options), warnings: [] });
+    else applied.push(await applyAll(cluster, manifests, options.namespace));
     if (input !== inputs.at(-1)) await cluster.driver.finishWork();
   }
   await restoreWaiting();
+
+  const objects = restored.flatMap((batch) => batch.objects);
+  const duplicates = sumOf(restored, (batch) => batch.duplicates);
+  return {
+    cluster,
+    refusals: applied.flatMap(({ refusals }) => refusals),
+    warnings: applied.flatMap(({ warnings }) => warnings),
+    imported: objects.length > 0 ? reportImport(cluster.engine.api, objects, duplicates) : undefined,
+  };
 }
 
 /** Takes the files in order, and runs until no controller has unfinished work. */
@@ -70,19 +102,9 @@ export async function setUpCluster(
   if ((values.values ?? values.set ?? values.release) && !inputs.some(({ type }) => type === 'chart'))
     throw new UsageError('-f, --set and --release are for charts, and none was named');
 
-  const cluster = createCluster({ seed });
-  const setUp: SetUp = { cluster, restored: [], refusals: [], warnings: [] };
-  const hasNodes = inputs.some(
-    (input) => input.type === 'objects' && input.found.some(({ object }) => isCore(object, 'Node')),
-  );
-  if (!hasNodes) await addDefaultNodes(cluster);
-  if (values.namespace && !cluster.engine.api.get('Namespace', values.namespace)) {
-    const { exitCode, stderr } = await cluster.kubectl(['create', 'namespace', values.namespace]);
-    if (exitCode !== 0) throw new UsageError(stderr.trim());
-  }
   terminal.status('Running');
-  await takeInputs(setUp, inputs, values);
-  await cluster.driver.finishWork();
+  const setUp = await takeInputs(await newCluster(inputs, seed, values.namespace), inputs, values);
+  await setUp.cluster.driver.finishWork();
   terminal.status('');
   return setUp;
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { isTyping } from '../shell/is-typing.ts';
 import { useApp } from '../store/hooks.ts';
 import { droppedEntries } from './entries.ts';
-import { receiveFiles, receiveText } from './receive.tsx';
+import { openIfDump, receiveFiles, receiveText } from './receive.tsx';
 import './editor.css';
 
 /** Takes YAML that is pasted, and files that are dropped, anywhere on the page. */
@@ -28,7 +28,8 @@ export default function DropZone(): ReactNode {
     };
     const onPaste = (event: ClipboardEvent): void => {
       const text = event.clipboardData?.getData('text/plain');
-      if (text?.trim() && !isTyping(event)) void receiveText(app, text);
+      if (text?.trim() && !isTyping(event))
+        void openIfDump(app, text).then((isDump) => isDump || receiveText(app, text));
     };
     addEventListener('dragover', onDragOver, { signal });
     addEventListener('dragleave', (event) => event.relatedTarget ?? setOver(false), { signal });

@@ -5,7 +5,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { applyText } from './apply-text.ts';
 import { FilePicker } from './FilePicker.tsx';
 import { ManifestEditor } from './ManifestEditor.tsx';
-import { IMPORT_DRAFT } from './receive.tsx';
+import { IMPORT_DRAFT, openIfDump } from './receive.tsx';
 
 export default function ImportDialog({
   title = 'Import',
@@ -16,6 +16,7 @@ export default function ImportDialog({
 }): ReactNode {
   const app = useApp();
   const apply = async (text: string): Promise<Problem[]> => {
+    if (await openIfDump(app, text)) return [];
     const found = await applyText(app, text);
     if (found.length === 0) app.showDialog();
     return found;
@@ -23,7 +24,8 @@ export default function ImportDialog({
   return (
     <Dialog title={title} wide>
       <p className="muted">
-        Paste manifests here, or drop files, a Helm chart or a Kustomize folder anywhere. Nothing leaves this browser.
+        Paste manifests here, or drop files, a Helm chart or a Kustomize folder anywhere. To try your own cluster, drop
+        what <code>kubectl get nodes,all,pdb -A -o yaml</code> prints. Nothing leaves this browser.
       </p>
       <ManifestEditor
         id={IMPORT_DRAFT}

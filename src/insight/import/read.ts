@@ -68,6 +68,16 @@ export function isDump(found: readonly Pick<Found, 'object'>[]): boolean {
   return found.some(({ object }) => isStored(object)) || (has('Node') && has('Pod'));
 }
 
+/** A reading that the server computes on request. It has no uid, and cannot be applied either. */
+function isReading(object: KubeObject): boolean {
+  return isCore(object, 'ComponentStatus') || object.apiVersion.startsWith('metrics.k8s.io/');
+}
+
+function cleanDump(found: readonly Found[]): Found[] {
+  for (const { object } of found) if (isCore(object, 'Secret')) dropSecretValues(object);
+  return found.filter(({ object }) => !isReading(object));
+}
+
 /** The objects of each file. Throws an `ImportError` at the first fault. */
 export async function readFiles(files: readonly SourceFile[], options: ReadOptions = {}): Promise<Found[][]> {
   const { maxPods = MAX_IMPORTED_PODS } = options;
@@ -95,8 +105,8 @@ export async function readFiles(files: readonly SourceFile[], options: ReadOptio
     done.bytes += size;
     done.objects += step.value.length;
     await options.onProgress?.({ file, fraction: done.bytes / total, objects: done.objects });
-    if (isDump(step.value)) for (const { object } of step.value) if (isCore(object, 'Secret')) dropSecretValues(object);
-    return step.value.map(({ object, line }) => ({ object, file, line }));
+    const found = step.value.map(({ object, line }) => ({ object, file, line }));
+    return isDump(found) ? cleanDump(found) : found;
   };
 
   const found: Found[][] = [];

@@ -1,0 +1,36 @@
+import { expect, test } from './app.ts';
+
+test('the check finds what a lost zone costs, plays it on the map, and Undo takes it back', async ({ app, page }) => {
+  await app.open();
+  await app.view('Check');
+  await expect(page.getByText('2 of 3 workloads would break')).toBeVisible();
+  await expect(page.getByRole('button', { name: /^cache, Lose zone a: \d of 4, back in/ })).toBeVisible();
+
+  await page.getByRole('button', { name: 'web, Lose zone b: 4 of 6, stays short' }).click();
+  const finding = page.getByRole('region', { name: 'Lose zone b' });
+  await expect(finding).toContainText("didn't match pod topology spread constraints");
+  await finding.getByRole('button', { name: 'Play on the map' }).click();
+  await expect(app.terminal).toContainText('node/b1 annotated');
+  await expect(app.workload('web')).toContainText('4/6');
+
+  await app.view('Check');
+  await expect(page.getByText('The cluster has changed since this check.')).toBeVisible();
+  await page.getByRole('button', { name: /^Undo/ }).click();
+  await expect(app.workload('web')).toContainText('6/6');
+  await expect(page.getByText('The cluster has changed since this check.')).toBeHidden();
+});
+
+test('headroom and luck answer for the focused workload', async ({ app, page }) => {
+  await app.open();
+  await app.view('Check');
+  await expect(page.getByRole('region', { name: 'Headroom' })).toContainText(/Room for \d+ more replicas/);
+
+  const luck = page.getByRole('region', { name: 'Luck' });
+  await luck.getByRole('button', { name: 'Try many seeds' }).click();
+  await expect(luck).toContainText(/Outside maxSkew in \d+ of \d+ runs?/);
+  await luck.getByRole('button', { name: 'Stop' }).click();
+
+  await luck.getByLabel('The change to repeat').fill('kubectl fly');
+  await luck.getByRole('button', { name: 'Try many seeds' }).click();
+  await expect(luck.getByRole('alert')).toContainText('unknown command');
+});

@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../ui/Dialog.tsx';
+
+export function Unreadable({ file, line, reason }: { file: string; line?: number; reason: string }): ReactNode {
+  return (
+    <Dialog title="Could not import">
+      <div className="callout bad" role="alert">
+        <strong>
+          {file}
+          {line !== undefined && `, line ${line}`}
+        </strong>
+        <p>{reason}</p>
+      </div>
+      <p className="muted">Nothing was imported, and the open cluster is as it was.</p>
+    </Dialog>
+  );
+}

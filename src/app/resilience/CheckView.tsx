@@ -1,0 +1,109 @@
+import { type ReactNode, useEffect, useMemo } from 'react';
+import { useStore } from 'zustand';
+import { columnsOf, isBroken, type Row, rowsOf } from '../../insight/resilience/matrix.ts';
+import { useApp, useAppState } from '../store/hooks.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { plural } from '../ui/format.ts';
+import { cancelCheck, type CheckState, checkStoreOf, lastActionOf, NOT_CHECKED, startCheck } from './check-store.ts';
+import { HeadroomCard } from './HeadroomCard.tsx';
+import { LuckCard } from './LuckCard.tsx';
+import { Matrix } from './Matrix.tsx';
+import './resilience.css';
+
+/** A larger cluster takes long enough that it is checked only when asked. */
+const MAX_PODS_CHECKED_AT_ONCE = 1000;
+
+function Summary({ check: { status, plan, trials }, rows }: { check: CheckState; rows: readonly Row[] }): ReactNode {
+  const broken = rows.filter(isBroken).length;
+  const count = `${trials.length} of ${plural(plan?.failures.length ?? 0, 'trial')}`;
+  if (status === 'idle') return null;
+  if (status === 'running') {
+    return (
+      <>
+        <progress
+          className="check-progress"
+          aria-label="Trials"
+          max={plan?.failures.length}
+          value={plan && trials.length}
+        />
+        {plan && <span className="muted small">{count}</span>}
+      </>
+    );
+  }
+  return (
+    <span className="row" role="status">
+      {broken > 0 && <Badge tone="bad">{`${broken} of ${plural(rows.length, 'workload')} would break`}</Badge>}
+      {broken === 0 && status === 'done' && rows.length > 0 && <Badge tone="good">Nothing breaks</Badge>}
+      <span className="muted small">
+        {status === 'done' ? `${plural(trials.length, 'trial')}, each on a copy` : `Stopped after ${count}`}
+      </span>
+    </span>
+  );
+}
+
+export default function CheckView(): ReactNode {
+  const app = useApp();
+  const run = useAppState((state) => state.run);
+  const lastAction = useAppState(lastActionOf);
+  const focused = useAppState(({ focus, rows }) => (focus ? rows.workloads.get(focus)?.id : undefined));
+  const check = useStore(checkStoreOf(app), (state) => (state.run === run ? state : NOT_CHECKED));
+  const { status, plan, trials } = check;
+  useEffect(() => {
+    const isNew = run > 0 && checkStoreOf(app).getState().run !== run;
+    if (isNew && app.state.rows.pods.size <= MAX_PODS_CHECKED_AT_ONCE) void startCheck(app);
+  }, [app, run]);
+
+  const columns = useMemo(() => columnsOf(plan?.failures ?? []), [plan]);
+  const rows = useMemo(() => rowsOf(plan?.workloads ?? [], columns, trials), [plan, columns, trials]);
+  const isStale = status !== 'idle' && status !== 'running' && check.lastAction !== lastAction;
+
+  return (
+    <>
+      <div className="view-bar">
+        <h2>What would break?</h2>
+        <Summary check={check} rows={rows} />
+        {status === 'running' ? (
+          <Button compact className="push" onClick={() => cancelCheck(app)}>
+            Cancel
+          </Button>
+        ) : (
+          <Button
+            compact
+            className="push"
+            look={isStale || status === 'idle' ? 'primary' : undefined}
+            onClick={() => void startCheck(app)}
+          >
+            {status === 'idle' ? 'Start the check' : 'Check again'}
+          </Button>
+        )}
+      </div>
+      <div className="check">
+        {isStale && <p className="callout warn">The cluster has changed since this check.</p>}
+        {status === 'idle' && (
+          <p className="muted">
+            On copies of this cluster, it loses each zone and each node, drains the nodes as an upgrade does, and rolls
+            each workload. At this size it tries a sample, and may take minutes.
+          </p>
+        )}
+        {plan?.workloads.length === 0 && (
+          <p className="muted">There is no workload to check. Add one, or import a dump of your cluster.</p>
+        )}
+        {plan && rows.length > 0 && (
+          <Matrix columns={columns} rows={rows} untried={plan.failures.slice(trials.length)} opened={check.opened} />
+        )}
+        {plan?.notes.map((note) => (
+          <p key={note} className="muted small">
+            {note}
+          </p>
+        ))}
+        {focused && (
+          <div className="check-cards" key={`${run} ${focused} ${lastAction}`}>
+            <HeadroomCard workload={focused} startsAtOnce={app.state.rows.pods.size <= MAX_PODS_CHECKED_AT_ONCE} />
+            <LuckCard workload={focused} />
+          </div>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+// What `kubarium check` prints for people.
+import type { Headroom } from '../insight/resilience/headroom.ts';
+import { isOutsideMaxSkew, type Luck } from '../insight/resilience/endings.ts';
+import {
+  type Column,
+  columnsOf,
+  type Finding,
+  gistOf,
+  isBroken,
+  type Row,
+  rowsOf,
+  shortName,
+} from '../insight/resilience/matrix.ts';
+import { breaks, type CheckReport } from '../insight/resilience/types.ts';
+import { counted, domainNoun } from '../insight/why/words.ts';
+import { parseRef } from '../insight/workload.ts';
+import { align, TABLE } from '../kubectl/print/text.ts';
+import { item, section } from './sections.ts';
+
+const BAR_WIDTH = 30;
+
+const nameOf = (id: string): string => `${parseRef(id).kind} ${shortName(id)}`;
+
+function cellText([worst]: readonly Finding[]): string {
+  if (!worst) return '-';
+  const { outcome } = worst;
+  return `${breaks(outcome) ? '! ' : ''}${outcome.fewest}/${outcome.before} ${gistOf(outcome)}`;
+}
+
+function table(columns: readonly Column[], rows: readonly Row[]): string {
+  const headings = ['Workload', 'Ready', ...columns.map(({ heading }) => heading)].map((heading) =>
+    heading.toUpperCase(),
+  );
+  const lines = rows.map(({ subject: { id, ready, wanted }, cells }) => [
+    nameOf(id),
+    `${ready}/${wanted}`,
+    ...cells.map(cellText),
+  ]);
+  const legend = 'A cell gives the fewest ready replicas in the worst case. "!" breaks, and "-" was not touched.';
+  return rows.length > 0 ? `${align([headings, ...lines], TABLE).trimEnd()}\n\n${legend}\n` : '';
+}
+
+/** The worst case of each type of failure. */
+function breakages({ subject, cells }: Row): string[] {
+  const lines = subject.shortfall ? [`Already: ${subject.shortfall}`] : [];
+  const broken = cells.flat().filter(({ outcome }) => breaks(outcome));
+  for (const type of new Set(broken.map(({ failure }) => failure.type))) {
+    const [{ failure, outcome }, ...others] = broken
+      .filter((finding) => finding.failure.type === type)
+      .sort((a, b) => a.outcome.fewest - b.outcome.fewest);
+    const also = others.length > 0 ? ` (and ${others.length} more like it)` : '';
+    lines.push(`${failure.title}${also}: ${outcome.sentence}`);
+    if (outcome.pending?.message) lines.push(`  ${outcome.pending.message}`);
+  }
+  return lines.length > 0 ? [item(nameOf(subject.id), ...lines)] : [];
+}
+
+export function headroomSection(all: Record<string, Headroom>): string {
+  const items = Object.entries(all).map(([id, { more, atLeast, withPreemption, why, message }]) => {
+    const preempting = withPreemption ? `, or ${withPreemption} by preempting other pods` : '';
+    return item(`${nameOf(id)}: room for ${atLeast ? 'at least ' : ''}${more} more${preempting}`, why, message);
+  });
+  return section('Headroom', items);
+}
+
+export function luckSection(all: Record<string, Luck>): string {
+  const items = Object.values(all).map(({ command, total, endings }) => {
+    const rows = endings.map((ending) => [
+      `${ending.counts.join(' ')} by ${domainNoun(ending.topologyKey)}`.trim(),
+      `skew ${ending.skew}${isOutsideMaxSkew(ending) ? ', outside maxSkew' : ''}${ending.pending > 0 ? `, ${ending.pending} Pending` : ''}`,
+      `${ending.seeds.length} of ${total}`,
+      '#'.repeat(Math.ceil((ending.seeds.length / total) * BAR_WIDTH)),
+    ]);
+    return item(command, align(rows, TABLE).trimEnd());
+  });
+  return section('Luck', items);
+}
+
+/** `others` are further sections, which go before the last line. */
+export function checkText({ workloads, trials, notes }: CheckReport, others: string): string {
+  const columns = columnsOf(trials);
+  const rows = rowsOf(workloads, columns, trials);
+  const broken = rows.filter(isBroken).length;
+  const traps = workloads.flatMap(({ id, traps: found }) =>
+    found.map(({ title, sentence }) => item(`${nameOf(id)}: ${title}`, sentence)),
+  );
+  const verdict = broken > 0 ? `${broken} of ${counted(rows.length, 'workload')} would break` : 'Nothing breaks';
+  return [
+    table(columns, rows),
+    section('What breaks', rows.flatMap(breakages)),
+    section('Traps', traps),
+    others,
+    section(
+      'Not tried',
+      notes.map((note) => item(note)),
+    ),
+    rows.length > 0 ? `\n${verdict}, in ${counted(trials.length, 'trial')}.\n` : '\nThere is no workload to check.\n',
+  ]
+    .join('')
+    .trimStart();
+}

@@ -1,0 +1,103 @@
+import type { Cluster } from '../cluster.ts';
+import { canScale, type Headroom, headroomOf } from '../insight/resilience/headroom.ts';
+import { breaks, type CheckReport, type Luck, luckOf, whatWouldBreak } from '../insight/resilience/index.ts';
+
+import { shortName } from '../insight/resilience/matrix.ts';
+import { FAILURE_TYPES } from '../insight/resilience/types.ts';
+import { listWorkloads, refId, refTo } from '../insight/workload.ts';
+import { checkText, headroomSection, luckSection } from './check-text.ts';
+import { EXIT, oneOf, readArguments, UsageError, wholeNumber } from './command.ts';
+import { importSections, refusedSection, some } from './sections.ts';
+import { INPUT_HELP, INPUT_OPTIONS, setUpCluster } from './set-up.ts';
+import type { Terminal } from './terminal.ts';
+
+export const help = `Usage: kubarium check FILE... [OPTIONS]
+
+Reads the files as "kubarium run" does. Then, each time on a copy, it loses each zone, loses each node, drains the
+nodes one by one as an upgrade does, and rolls each workload, and prints what that does to every workload.
+
+  -o, --output FORMAT   text (default) or json
+      --only TYPES      Some of zone, node, upgrade and rollout, with commas between
+      --limit N         How many failures of each type to try (default 100, and fewer on a large cluster)
+      --fail-on LEVEL   any (default), or outage to fail only where a workload has no ready replica
+      --headroom NAME   Also count how many more replicas of this workload fit
+      --luck NAME       Also roll this workload under 100 seeds, and count how it ends up spread
+      --seeds N         Another number of seeds for --luck
+${INPUT_HELP}
+
+Exit code: 0 when nothing breaks, 1 when something does or was refused, 2 on input it cannot read.
+`;
+
+const OPTIONS = {
+  ...INPUT_OPTIONS,
+  output: { type: 'string', short: 'o', default: 'text' },
+  only: { type: 'string' },
+  limit: { type: 'string' },
+  'fail-on': { type: 'string', default: 'any' },
+  headroom: { type: 'string', multiple: true },
+  luck: { type: 'string', multiple: true },
+  seeds: { type: 'string' },
+} as const;
+
+/** `name` is `web`, `shop/web` or `Deployment/shop/web`. */
+function findWorkload({ engine }: Cluster, name: string): string {
+  const ids = listWorkloads(engine.api)
+    .map((workload) => refId(refTo(workload)))
+    .filter(canScale);
+  const found = ids.filter((id) => `/${id.toLowerCase()}`.endsWith(`/${name.toLowerCase()}`));
+  if (found.length === 1) return found[0];
+  if (found.length > 1) throw new UsageError(`"${name}" could be ${some(found)}`);
+  throw new UsageError(
+    `there is no workload with replicas called "${name}"${ids.length > 0 ? `, only ${some(ids.map(shortName))}` : ''}`,
+  );
+}
+
+function fails({ workloads, trials }: CheckReport, level: 'any' | 'outage'): boolean {
+  const outcomes = trials.flatMap((trial) => trial.outcomes);
+  if (level === 'any') return outcomes.some(breaks) || workloads.some(({ shortfall }) => shortfall);
+  return outcomes.some(({ verdict }) => verdict === 'outage') || workloads.some(({ ready }) => ready === 0);
+}
+
+export async function run(argv: string[], terminal: Terminal): Promise<number> {
+  const args = readArguments(argv, OPTIONS);
+  const { values } = args;
+  const output = oneOf('output', values.output, ['text', 'json']);
+  const level = oneOf('fail-on', values['fail-on'], ['any', 'outage']);
+  const types = values.only?.split(',').map((type) => oneOf('only', type, FAILURE_TYPES));
+  const limit = wholeNumber('limit', values.limit);
+  const seeds = wholeNumber('seeds', values.seeds);
+  if (limit === 0 || seeds === 0) throw new UsageError('--limit and --seeds must be at least 1');
+  const { cluster, refusals, imported } = await setUpCluster(args, terminal);
+  const [roomy, lucky] = [values.headroom, values.luck].map((names = []) =>
+    names.map((name) => findWorkload(cluster, name)),
+  );
+
+  const report = await whatWouldBreak(cluster, {
+    types: types && [...new Set(types)],
+    limit,
+    onTrial: ({ title }, done, total) => terminal.status(`${done} of ${total}: ${title}`),
+  });
+  const headroom: Record<string, Headroom> = {};
+  const luck: Record<string, Luck> = {};
+  for (const id of roomy) headroom[id] = await headroomOf(cluster, id);
+  for (const id of lucky)
+    luck[id] = await luckOf(cluster, id, {
+      seeds,
+      onProgress: ({ done, total }) => terminal.status(`Seed ${done} of ${total}`),
+    });
+  terminal.status('');
+
+  const passed = refusals.length === 0 && !fails(report, level);
+  if (output === 'json') {
+    await terminal.out(`${JSON.stringify({ passed, ...report, headroom, luck, refusals, imported }, undefined, 2)}\n`);
+  } else {
+    const others = [
+      headroomSection(headroom),
+      luckSection(luck),
+      imported ? importSections(imported) : '',
+      refusedSection(refusals),
+    ];
+    await terminal.out(checkText(report, others.join('')));
+  }
+  return passed ? EXIT.fine : EXIT.trouble;
+}

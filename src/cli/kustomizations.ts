@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { parse, relative, resolve, sep } from 'node:path';
+import { isRecord } from '../kube/json.ts';
+import type { KubeObject } from '../kube/types.ts';
+import { parseYamlDocuments } from '../kube/yaml/read.ts';
+import { joinPath, RenderError, textOrBytes, toText } from '../render/files.ts';
+import { renderKustomization } from '../render/kustomize/index.ts';
+import { kustomizationIn, readBytes, statsOf } from './files.ts';
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isRecord(value) ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Whatever in a file could be a path, be it plain or as in `key=path`. */
+function mentionsIn(content: string | Uint8Array): string[] {
+  try {
+    return stringsIn(parseYamlDocuments(toText(content))).flatMap((text) => [text, text.slice(text.indexOf('=') + 1)]);
+  } catch {
+    // It is no YAML. If it had to be, the build says so.
+    return [];
+  }
+}
+
+/** The files that a kustomization leads to. Its bases may lie anywhere, so its folder alone would not do. */
+function filesOf(root: string): Map<string, string | Uint8Array> {
+  const files = new Map<string, string | Uint8Array>();
+  const seen = new Set<string>();
+  const visit = (path: string, folder: string, follows: boolean): void => {
+    if (!existsSync(path)) return;
+    const stats = statsOf(path);
+    const inner = stats.isDirectory() ? kustomizationIn(path) : undefined;
+    if (inner) return visit(inner, path, true);
+    if (!stats.isFile() || seen.has(path)) return;
+    seen.add(path);
+    const content = textOrBytes(readBytes(path));
+    files.set(path, content);
+    // A transformer's settings may name files of their own.
+    if (follows || toText(content).includes('apiVersion: builtin'))
+      for (const mention of mentionsIn(content)) visit(joinPath(folder, mention), folder, false);
+  };
+  visit(root, root, false);
+  return files;
+}
+
+/** What `kubectl apply -k` would apply. The renderer sees the files by their paths from the root of the disk. */
+export async function buildFolder(folder: string): Promise<KubeObject[]> {
+  const { root } = parse(resolve(folder));
+  const fromRoot = (path: string): string => relative(root, resolve(path)).replaceAll(sep, '/') || '.';
+  const files = Object.fromEntries(Array.from(filesOf(folder), ([path, content]) => [fromRoot(path), content]));
+  try {
+    return await renderKustomization(files, fromRoot(folder));
+  } catch (error) {
+    if (!(error instanceof RenderError)) throw error;
+    throw new RenderError(error.reason, relative('.', resolve(root, error.file)), error.line);
+  }
+}
