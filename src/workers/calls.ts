@@ -6,6 +6,7 @@ export const modules = {
   control: () => import('./calls/control.ts'),
   objects: () => import('./calls/objects.ts'),
   scheduling: () => import('./calls/scheduling.ts'),
+  spread: () => import('./calls/spread.ts'),
   manifests: () => import('./calls/manifests.ts'),
   import: () => import('./calls/import.ts'),
   resilience: () => import('./calls/resilience.ts'),

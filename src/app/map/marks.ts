@@ -1,4 +1,5 @@
 // What the map says about the selection: each node's verdict on a pod, and a workload's count in each domain.
+import { useMemo } from 'react';
 import type { SpreadTable } from '../../insight/spread.ts';
 import { memoize } from '../../kube/json.ts';
 import type { Placement } from '../../insight/placement.ts';
@@ -36,7 +37,7 @@ export function useNodeMark(node: string): NodeMark | undefined {
 export function useSpread(): SpreadTable | undefined {
   const focus = useAppState((state) => state.focus);
   const groupBy = useAppState((state) => state.groupBy);
-  const tables = useQuery('scheduling', 'spread', focus ? [focus] : undefined).data?.filter(
+  const tables = useQuery('spread', 'tables', focus ? [focus] : undefined).data?.filter(
     ({ topologyKey }) => topologyKey === groupBy,
   );
   return tables?.find(({ whenUnsatisfiable }) => whenUnsatisfiable === 'DoNotSchedule') ?? tables?.at(0);
@@ -44,11 +45,11 @@ export function useSpread(): SpreadTable | undefined {
 
 /** How many pods of the focused workload are on some nodes, for one that has no constraint to count by. */
 export function useFocusCount(nodes: readonly string[]): number {
+  const names = useMemo(() => new Set(nodes), [nodes]);
   return useAppState(({ rows, focus }) => {
     let count = 0;
-    for (const name of nodes) {
-      for (const pod of rows.slots.get(name) ?? [])
-        if (pod && pod.workload === focus && pod.state !== 'terminating' && pod.state !== 'done') count++;
+    for (const { node, state } of rows.podsOf(focus)) {
+      if (names.has(node) && state !== 'terminating' && state !== 'done') count++;
     }
     return count;
   });

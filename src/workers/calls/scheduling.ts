@@ -2,8 +2,6 @@
 import { type SchedulerPreset, schedulerPresets } from '../../engine/scheduler/config/presets.ts';
 import { CONFIG_KIND, CONFIG_NAME } from '../../engine/scheduler/config/types.ts';
 import { explainPlacement, type Placement } from '../../insight/placement.ts';
-import { spreadOf, type SpreadTable } from '../../insight/spread.ts';
-import { newestPodOf, parseRef, templateOf } from '../../insight/workload.ts';
 import { equal } from '../../kube/json.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Session } from '../session.ts';
@@ -12,19 +10,6 @@ import type { Session } from '../session.ts';
 export function why({ run }: Session, key: string): Placement | null {
   const pod = run.cluster.engine.api.get('Pod', key);
   return pod ? explainPlacement(run.live.cluster, run.cluster, pod) : null;
-}
-
-/** A workload's own spread constraints, as its next replica would meet them. */
-export function spread({ run }: Session, id: string): SpreadTable[] {
-  const { api } = run.cluster.engine;
-  const { kind, key } = parseRef(id);
-  const workload = api.get(kind, key);
-  const template = workload && templateOf(workload);
-  if (!workload || !template?.spec.topologySpreadConstraints) return [];
-  // A pod has what its template lacks: the labels that controllers add, and the tolerations that admission does.
-  const { namespace } = workload.metadata;
-  const model = newestPodOf(api, workload) ?? { ...template, metadata: { ...template.metadata, namespace } };
-  return spreadOf(run.cluster, model);
 }
 
 export interface SchedulerSettings {

@@ -1,5 +1,5 @@
 // The scheduler's configuration as a kind, so that changing it is an ordinary write: checked, traced and saved.
-import type { z } from 'zod';
+import type { ZodMiniType } from 'zod/mini';
 import { duplicate, type FieldError, forbidden, invalid, required } from '../../../kube/field-errors.ts';
 import { isRecord } from '../../../kube/json.ts';
 import { CUSTOM_KIND, decode, DecodeError } from '../../../kube/schema/index.ts';
@@ -25,7 +25,7 @@ function withoutNulls(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
 }
 
-function checkShape(shape: z.ZodType | undefined, value: unknown, base: string): void {
+function checkShape(shape: ZodMiniType | undefined, value: unknown, base: string): void {
   const issue = shape?.safeParse(value).error?.issues[0];
   if (!issue) return;
   const steps = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]] : issue.path;
@@ -33,7 +33,9 @@ function checkShape(shape: z.ZodType | undefined, value: unknown, base: string):
     .reduce<string>((text, step) => (typeof step === 'number' ? `${text}[${step}]` : `${text}.${String(step)}`), base)
     .replace(/^\./, '');
   const message =
-    issue.code === 'unrecognized_keys' ? `strict decoding error: unknown field "${path}"` : `${path}: ${issue.message}`;
+    issue.code === 'unrecognized_keys'
+      ? `strict decoding error: unknown field "${path}"`
+      : `${path}: expected ${'expected' in issue ? issue.expected : 'a value in range'}`;
   throw new DecodeError(message, path);
 }
 

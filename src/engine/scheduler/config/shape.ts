@@ -1,13 +1,13 @@
 // The shape of a configuration. Like kube-scheduler, it takes no field that it does not know.
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { EXTENSION_POINTS } from './types.ts';
 
 /** A struct whose fields may all be left out. */
-const struct = (fields: Record<string, z.ZodType>): z.ZodType => z.strictObject(fields).partial();
+const struct = (fields: Record<string, z.ZodMiniType>): z.ZodMiniType => z.partial(z.strictObject(fields));
 
-function nodeAffinityShape(): z.ZodType {
+function nodeAffinityShape(): z.ZodMiniType {
   const requirements = z.array(
-    z.strictObject({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }),
+    z.strictObject({ key: z.string(), operator: z.string(), values: z.optional(z.array(z.string())) }),
   );
   const term = struct({ matchExpressions: requirements, matchFields: requirements });
   return struct({
@@ -16,12 +16,13 @@ function nodeAffinityShape(): z.ZodType {
   });
 }
 
-const weightedShape = (): z.ZodType => z.array(z.strictObject({ name: z.string(), weight: z.int().optional() }));
+const weightedShape = (): z.ZodMiniType => z.array(z.strictObject({ name: z.string(), weight: z.optional(z.int()) }));
 
 /** The shape of a built-in plugin's arguments. */
-export function argsShape(plugin: string): z.ZodType | undefined {
+export function argsShape(plugin: string): z.ZodMiniType | undefined {
   const [text, whole, texts] = [z.string(), z.int(), z.array(z.string())];
-  const args = (fields: Record<string, z.ZodType>): z.ZodType => struct({ apiVersion: text, kind: text, ...fields });
+  const args = (fields: Record<string, z.ZodMiniType>): z.ZodMiniType =>
+    struct({ apiVersion: text, kind: text, ...fields });
   const shape = z.array(struct({ utilization: whole, score: whole }));
   switch (plugin) {
     case 'NodeResourcesFit': {
@@ -55,14 +56,14 @@ export function argsShape(plugin: string): z.ZodType | undefined {
   }
 }
 
-export function configShape(): z.ZodType {
+export function configShape(): z.ZodMiniType {
   const anything = z.looseObject({});
   const pluginSet = struct({ enabled: weightedShape(), disabled: weightedShape() });
   const profile = struct({
     schedulerName: z.string(),
     percentageOfNodesToScore: z.int(),
     plugins: struct(Object.fromEntries(EXTENSION_POINTS.map((point) => [point, pluginSet]))),
-    pluginConfig: z.array(z.strictObject({ name: z.string(), args: anything.optional() })),
+    pluginConfig: z.array(z.strictObject({ name: z.string(), args: z.optional(anything) })),
   });
   return struct({
     apiVersion: z.string(),
