@@ -36,6 +36,8 @@ export interface Controller {
   user?: User;
   /** Each change to an object of this kind queues that object's key. */
   for?: KindId;
+  /** While no object of this kind exists, it watches no other kind. By default it is `for`. */
+  needs?: KindId;
   watches?: readonly Watch[];
   /** The shortest and the longest wait after a failure, where they are not the usual ones. */
   backoff?: { firstMs: number; maxMs: number };

@@ -29,6 +29,7 @@ export class Dispatcher {
   private readonly backend: Backend;
   private readonly subscriptions: (Subscription & { kind: KindId })[] = [];
   private readonly subscriptionsByKind = new Map<KindId, Subscription[]>();
+  private kindsRevision = 0;
   private readonly onBug: ((error: unknown) => void) | undefined;
 
   constructor(backend: Backend, onBug?: (error: unknown) => void) {
@@ -113,9 +114,15 @@ export class Dispatcher {
   }
 
   private subscribersOf(kind: KindId): Subscription[] {
+    const { store } = this.backend;
+    if (this.kindsRevision !== store.kindsRevision) this.subscriptionsByKind.clear();
+    this.kindsRevision = store.kindsRevision;
     let found = this.subscriptionsByKind.get(kind);
     if (!found) {
-      found = this.subscriptions.filter((subscription) => subscription.kind === kind || subscription.kind === '*');
+      found = this.subscriptions.filter(({ kind: watched, running: { controller } }) => {
+        const needed = controller.needs ?? controller.for ?? kind;
+        return (watched === kind || watched === '*') && (needed === kind || store.count(needed) > 0);
+      });
       this.subscriptionsByKind.set(kind, found);
     }
     return found;

@@ -23,8 +23,8 @@ function skipping(type: 'Mutating' | 'Validating'): AdmissionHook {
     name: `${type}AdmissionWebhook`,
     operations: ['CREATE', 'UPDATE', 'DELETE'],
     subresources: ['*'],
-    concerns: (request, context) =>
-      context.api.count(kind) > 0 && !isAdmissionSetting(request) && matching(request, context).length > 0,
+    needs: kind,
+    concerns: (request, context) => !isAdmissionSetting(request) && matching(request, context).length > 0,
     [type === 'Mutating' ? 'mutate' : 'validate']: report,
   };
 }

@@ -34,6 +34,8 @@ export interface AdmissionHook<T extends KubeObject = KubeObject> {
   operations: readonly Operation[];
   /** Which subresources it sees, with '' for the object itself and '*' for all. Only the object itself, if absent. */
   subresources?: readonly string[];
+  /** It is not called while no object of this kind exists. */
+  needs?: KindId;
   /** Runs after the hooks of plug-ins, as ResourceQuota must. */
   last?: boolean;
   /** A cheap test of whether it has anything to say. Where it has not, the trace does not list it. */

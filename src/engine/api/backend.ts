@@ -51,6 +51,7 @@ export class Backend {
   private readonly connect: Connect;
   private hooks: AdmissionHook[] = [];
   private readonly hooksByKind = new Map<KindId, Record<string, Partial<Record<Operation, AdmissionHook[]>>>>();
+  private kindsRevision = 0;
   private readonly hookContexts = new Map<AdmissionHook, Context>();
   private readonly locals = new Map<unknown, unknown>();
   private readonly newest = new Map<KindId, KubeObject>();
@@ -81,10 +82,13 @@ export class Backend {
   }
 
   hooksFor(kind: KindId, operation: Operation, subresource: string): readonly AdmissionHook[] {
+    if (this.kindsRevision !== this.store.kindsRevision) this.hooksByKind.clear();
+    this.kindsRevision = this.store.kindsRevision;
     let known = this.hooksByKind.get(kind);
     if (!known) this.hooksByKind.set(kind, (known = {}));
     return ((known[subresource] ??= {})[operation] ??= this.hooks.filter(
-      ({ kinds, operations, subresources = [''] }) =>
+      ({ kinds, operations, subresources = [''], needs }) =>
+        (needs === undefined || this.store.count(needs) > 0) &&
         (kinds?.includes(kind) ?? true) &&
         operations.includes(operation) &&
         (subresources.includes(subresource) || subresources.includes('*')),

@@ -1,4 +1,5 @@
 // Restoring objects as a cluster stored them: defaults are filled in, and nothing else is checked or changed.
+import { equal, extended } from '../../kube/json.ts';
 import { groupOf, keyOf } from '../../kube/meta.ts';
 import { fromTimestamp } from '../../kube/time.ts';
 import type { Condition, KubeObject, Manifest, Namespace } from '../../kube/types.ts';
@@ -17,6 +18,8 @@ export function improviseKind({ apiVersion = '', kind = '', metadata }: Manifest
     .replace(/(?<![aeiou])y$/, 'ie')}s`;
   return { apiVersion, kind, plural, namespaced: Boolean(metadata?.namespace), custom: true, standIn: true };
 }
+
+const NO_SPEC = {};
 
 function knownKind({ kinds }: Backend, { apiVersion = '', kind = '' }: Manifest): RegisteredKind | undefined {
   return kinds.find(apiVersion, kind) ?? kinds.findInGroup(groupOf(apiVersion), kind);
@@ -49,6 +52,20 @@ function read(kind: Kind, input: Manifest, position: number): KubeObject {
   }
 }
 
+/** A pod with the same spec as the one before it takes that one's, which is read and defaulted already. */
+function readAll(backend: Backend, inputs: readonly Manifest[]): KubeObject[] {
+  const drafts: KubeObject[] = [];
+  for (const [i, input] of inputs.entries()) {
+    const kind = knownKind(backend, input);
+    const previous = inputs[i - 1];
+    const isReplica = kind?.id === 'Pod' && previous?.kind === 'Pod' && equal(input.spec, previous.spec);
+    const draft = read(kind ?? improviseKind(input), isReplica ? { ...input, spec: NO_SPEC } : input, i);
+    if (isReplica) draft.spec = drafts[i - 1].spec;
+    drafts.push(draft);
+  }
+  return drafts;
+}
+
 /** Timestamps in RFC 3339 and UTC order as text. */
 function newestTimestamp(objects: readonly KubeObject[]): string {
   let newest = '';
@@ -76,7 +93,7 @@ function restore({ backend, actor }: Caller, draft: KubeObject): void {
   // Without its finalizer, a deleted namespace would leave its contents behind.
   if (kind.id === 'Namespace' && !metadata.deletionTimestamp) (draft as Namespace).spec.finalizers ??= ['kubernetes'];
   const initial = kind.status ? (kind.initialStatus?.(draft) ?? (kind.custom ? undefined : {})) : undefined;
-  if (initial) draft.status = { ...initial, ...(draft.status as object | undefined) };
+  if (initial) draft.status = draft.status ? extended(initial, draft.status) : initial;
 
   const change = backend.save(kind, before, backend.likeItsSibling(kind.id, draft));
   backend.undelivered.push(backend.trace.record({ actor, verb: 'load', kind: kind.id, key, change }));
@@ -114,7 +131,7 @@ function restoreImplied(caller: Caller, objects: readonly KubeObject[]): void {
 /** Loads all of the objects or, if one cannot be read, none. The clock moves up to their newest timestamp. */
 export function load(caller: Caller, inputs: readonly Manifest[]): void {
   const { backend } = caller;
-  const drafts = inputs.map((input, i) => read(knownKind(backend, input) ?? improviseKind(input), input, i));
+  const drafts = readAll(backend, inputs);
   backend.clock.moveTo(fromTimestamp(newestTimestamp(drafts)) ?? 0);
 
   const definitions = new Set(drafts.filter((draft) => knownKind(backend, draft)?.defines));

@@ -87,6 +87,8 @@ function file(index: Index, buckets: Map<string, Bucket>, { key, before, after }
 export class Store {
   /** Grows by one with each change. */
   revision = 0;
+  /** Grows whenever a kind gets its first object or loses its last. */
+  kindsRevision = 0;
   private readonly tables = new Map<KindId, Table>();
   private readonly observers = new Set<Observer>();
 
@@ -116,7 +118,9 @@ export class Store {
   apply(change: Change): void {
     const table = this.table(change.kind);
     this.revision++;
+    const wasEmpty = table.objects.size === 0;
     table.apply(change);
+    if (wasEmpty || table.objects.size === 0) this.kindsRevision++;
     for (const observer of table.observers) observer(change);
     for (const observer of this.observers) observer(change);
   }

@@ -17,11 +17,10 @@ const KINDS = [
 /** Once something that a dump lacked has been supplied, it is an object like any other, and is missed if it goes. */
 export const absenceMarkers: Controller = {
   name: 'dump-keeper',
+  needs: absentOwnerKind.kind,
   watches: KINDS.map((kind) =>
     watch(kind, ({ key, before }, { api }) =>
-      !before && api.count(absentOwnerKind.kind) > 0 && isLeftOutOfDump(api, kind, key)
-        ? [absenceMarker(kind, key)]
-        : undefined,
+      !before && isLeftOutOfDump(api, kind, key) ? [absenceMarker(kind, key)] : undefined,
     ),
   ),
   reconcile(marker, { api }) {

@@ -40,6 +40,7 @@ export function createTemplating(renderers: Renderers): Plugin {
   const reconcilerOf = memoize((definition: StackDefinition) => reconcilerFor(definition, cache));
   const controller: Controller = {
     name: TEMPLATING_CONTROLLER,
+    needs: 'StackDefinition',
     watches: [
       watch('*', ({ kind, key }, { api }) => (definitionFor(api, kind, key) ? [workKey(kind, key)] : undefined)),
       // A new definition or a new image restarts the real controller, which then looks at all of its parents.

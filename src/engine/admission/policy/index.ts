@@ -80,10 +80,8 @@ export const validatingAdmissionPolicy: AdmissionHook = {
   name: 'ValidatingAdmissionPolicy',
   operations: ['CREATE', 'UPDATE', 'DELETE'],
   subresources: ['*'],
-  concerns: (request, { api }) =>
-    api.count('ValidatingAdmissionPolicyBinding') > 0 &&
-    !isAdmissionSetting(request) &&
-    policiesFor(request, api).length > 0,
+  needs: 'ValidatingAdmissionPolicyBinding',
+  concerns: (request, { api }) => !isAdmissionSetting(request) && policiesFor(request, api).length > 0,
   validate(request, context) {
     const findings = policiesFor(request, context.api).flatMap((policy) => [...findingsOf(policy, request, context)]);
     for (const { source, message, actions } of findings) {

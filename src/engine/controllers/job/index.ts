@@ -99,6 +99,7 @@ function reconcile(job: Job, context: Context): Result | undefined {
 
 export const jobController: Controller = {
   name: NAME,
+  needs: 'Job',
   watches: [jobChanges, podChanges],
   backoff: { firstMs: SECOND, maxMs: MINUTE },
   reconcile(key, context) {
