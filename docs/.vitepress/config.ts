@@ -12,7 +12,18 @@ const site = (): string => process.env.KUBARIUM_SITE ?? builtSite();
 
 /** A page that is in no section comes last in the first one. */
 const SECTIONS: Record<string, string[]> = {
-  'Using it': ['app', 'scenarios', 'embedding'],
+  'Using it': [
+    'app',
+    'why',
+    'flow',
+    'import',
+    'resilience',
+    'teaching',
+    'scenarios',
+    'sharing',
+    'embedding',
+    'command-line',
+  ],
   'What it simulates': [
     'scheduler',
     'controllers',

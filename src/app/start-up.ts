@@ -18,6 +18,8 @@ async function openAsked(app: App): Promise<void> {
   if (preset) await app.openPreset(preset);
   const lesson = asked.get('lesson');
   if (lesson) await (await import('./lessons/open.tsx')).openLesson(app, lesson);
+  const served = asked.get('opened');
+  if (served) await (await import('./embedded/opened-files.ts')).openServedFiles(app, served);
   await followLink(app);
 }
 

@@ -12,7 +12,7 @@ export const help = `Serves the app on this machine, with these files loaded as 
 Usage: kubarium open [FILE...] [OPTIONS]
 
 A FILE is a manifest, a dump, a scenario, a packed chart, or a folder of them,
-such as a chart or a kustomization. Reloading the page reads them again.
+such as a chart or a kustomization. Each visit to the address reads them again.
 
   --port N       The port to listen on. Any free one by default.
   --no-browser   Only print the address.
@@ -51,6 +51,8 @@ export async function serveFiles(site: string, paths: readonly string[], port = 
   const siteFile = filesOf(site);
   const serving = await serve(
     (path) => {
+      // It would outlive this command, and answer for whatever is served on the port next.
+      if (path === '/service-worker.js') return undefined;
       const [, given, number] = /^\/opened\/(\w+)\/(\d*)$/.exec(path) ?? [];
       if (given !== key) return siteFile(path);
       if (number === '') return { name: 'list.json', body: JSON.stringify((offered = list()).map(({ name }) => name)) };

@@ -3,7 +3,7 @@ import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 're
 import { useStore } from 'zustand';
 import { refId } from '../../insight/workload.ts';
 import { Inspector } from '../inspector/Inspector.tsx';
-import { backgroundPanels, type Panel, sidebarPanels, views } from '../panels.ts';
+import { backgroundPanels, sidebarPanels, views } from '../panels.ts';
 import { Notices } from '../shell/Notices.tsx';
 import { Panels, useShown } from '../shell/Panels.tsx';
 import { useApp, useAppState } from '../store/hooks.ts';
@@ -18,6 +18,7 @@ import type { Settings } from './settings.ts';
 import '../shell/shell.css';
 import './embedded.css';
 
+const USUAL_VIEWS = ['map', 'flow'];
 const BACKGROUND = backgroundPanels.filter(({ inEmbeds }) => inEmbeds);
 
 function Cluster({ embedding, settings }: { embedding: Embedding; settings: Settings }): ReactNode {
@@ -26,9 +27,12 @@ function Cluster({ embedding, settings }: { embedding: Embedding; settings: Sett
   const title = useAppState((state) => state.title);
   const dialog = useAppState((state) => state.dialog);
   const wantedView = useAppState((state) => state.view);
-  const isChosen = ({ id }: Pick<Panel, 'id'>): boolean => settings.panels.includes(id);
-  const tabs = useShown(views).filter(isChosen);
-  const sidebar = useShown(sidebarPanels).filter(isChosen);
+  const isChosen = (id: string): boolean => settings.panels?.includes(id) ?? true;
+  // A view that a preset or a step turns to keeps its tab.
+  const [usualViews, setUsualViews] = useState(USUAL_VIEWS);
+  if (!usualViews.includes(wantedView)) setUsualViews([...usualViews, wantedView]);
+  const tabs = useShown(views).filter(({ id }) => (settings.panels ?? usualViews).includes(id));
+  const sidebar = useShown(sidebarPanels).filter(({ id }) => isChosen(id));
   const view = tabs.find(({ id }) => id === wantedView) ?? tabs.at(0);
 
   // A scenario selects a workload to show its spread on the map. Its details take room, so they wait for a click.
@@ -75,9 +79,9 @@ function Cluster({ embedding, settings }: { embedding: Embedding; settings: Sett
           </Boundary>
         </main>
       )}
-      {isChosen({ id: 'time' }) && <Transport />}
-      {isChosen({ id: 'terminal' }) && <Terminal />}
-      {isChosen({ id: 'inspector' }) && isInspecting && <Inspector />}
+      {isChosen('time') && <Transport />}
+      {isChosen('inspector') && isInspecting && <Inspector />}
+      {isChosen('terminal') && <Terminal />}
       <Notices />
       <Panels panels={BACKGROUND} />
       {dialog && <Boundary>{dialog}</Boundary>}

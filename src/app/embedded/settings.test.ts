@@ -5,7 +5,7 @@ const read = (query: string) =>
   readSettings(Object.fromEntries(new URLSearchParams(query)), { views: ['map', 'flow', 'yaml'], sidebar: ['steps'] });
 
 test.each([
-  ['', { panels: ['map', 'flow', 'steps', 'time', 'terminal', 'inspector'], readOnly: false, autoplay: false }],
+  ['', { panels: undefined, readOnly: false, autoplay: false }],
   ['read-only&autoplay=false&utm_source=x', { readOnly: true, autoplay: false }],
   ['panels=map,terminal+steps&speed=2.5', { panels: ['map', 'terminal', 'steps'], speed: 2.5 }],
   ['panels=time&view=yaml', { panels: ['time', 'yaml'], view: 'yaml' }],

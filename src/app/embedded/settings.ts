@@ -1,15 +1,15 @@
 import * as z from 'zod/mini';
 
 /** Panels with a place of their own in the layout. */
-export const FIXED_PANELS = ['time', 'terminal', 'inspector'];
-const DEFAULT_VIEWS = ['map', 'flow'];
+const FIXED_PANELS = ['time', 'terminal', 'inspector'];
 const MAX_SPEED = 1000;
 
 export interface Settings {
   src?: string;
   preset?: string;
   lesson?: string;
-  panels: readonly string[];
+  /** Absent for the usual ones. */
+  panels?: readonly string[];
   view?: string;
   readOnly: boolean;
   autoplay: boolean;
@@ -34,22 +34,13 @@ export function readSettings(given: Record<string, string>, { views, sidebar }: 
     z.string(),
     z.transform((text) => text.split(/[\s,]+/).filter(Boolean)),
   );
+  const ids = [...new Set([...views, ...sidebar, ...FIXED_PANELS])];
   const aSpeed = `a number above 0, up to ${MAX_SPEED}`;
   const shape = z.object({
     src: z.optional(z.string()),
     preset: z.optional(z.string()),
     lesson: z.optional(z.string()),
-    panels: z.optional(
-      z.pipe(
-        words,
-        z.array(
-          z.enum(
-            [...views, ...sidebar, ...FIXED_PANELS],
-            `some of ${[...views, ...sidebar, ...FIXED_PANELS].join(', ')}`,
-          ),
-        ),
-      ),
-    ),
+    panels: z.optional(z.pipe(words, z.array(z.enum(ids, `some of ${ids.join(', ')}`)))),
     view: z.optional(oneOf(views)),
     'read-only': flag,
     autoplay: flag,
@@ -61,6 +52,6 @@ export function readSettings(given: Record<string, string>, { views, sidebar }: 
     const [{ path, message }] = error.issues;
     throw new Error(`${String(path[0])} must be ${message}, not "${given[String(path[0])]}".`);
   }
-  const { 'read-only': readOnly, panels = [...DEFAULT_VIEWS, ...sidebar, ...FIXED_PANELS], ...rest } = data;
-  return { ...rest, readOnly, panels: data.view ? [...panels, data.view] : panels };
+  const { 'read-only': readOnly, panels, ...rest } = data;
+  return { ...rest, readOnly, panels: panels && data.view ? [...panels, data.view] : panels };
 }

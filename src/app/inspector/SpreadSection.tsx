@@ -63,7 +63,7 @@ export default function SpreadSection({ selection: workload }: { selection: Ref 
           </div>
         );
       })}
-      <button type="button" className="link" onClick={() => edit(constraints.length)}>
+      <button type="button" className="link changes" onClick={() => edit(constraints.length)}>
         <Plus /> Add a constraint
       </button>
     </Section>

@@ -49,7 +49,13 @@ function Store({ cluster, store }: { cluster: ClusterView; store: StoreView }): 
         {name}
       </button>
       <Badge tone={storeTone(store)}>{state + note}</Badge>
-      <Menu label={`Actions for store ${name}`} look="quiet" compact items={() => storeMenu(app, cluster, store)}>
+      <Menu
+        className="changes"
+        label={`Actions for store ${name}`}
+        look="quiet"
+        compact
+        items={() => storeMenu(app, cluster, store)}
+      >
         <Ellipsis />
       </Menu>
       <span className="tidb-bar" aria-hidden>
@@ -75,10 +81,16 @@ function Part({ cluster, part }: { cluster: ClusterView; part: ComponentView }):
         <span className="muted push">
           {ready}/{wanted}
         </span>
-        <Button label={`Scale ${title} in`} compact disabled={wanted === 0} onClick={() => scaleTo(wanted - 1)}>
+        <Button
+          className="changes"
+          label={`Scale ${title} in`}
+          compact
+          disabled={wanted === 0}
+          onClick={() => scaleTo(wanted - 1)}
+        >
           <Minus />
         </Button>
-        <Button label={`Scale ${title} out`} compact onClick={() => scaleTo(wanted + 1)}>
+        <Button className="changes" label={`Scale ${title} out`} compact onClick={() => scaleTo(wanted + 1)}>
           <Plus />
         </Button>
       </div>
@@ -114,7 +126,12 @@ export function ClusterSection({ cluster }: { cluster: ClusterView }): ReactNode
         <span className="push">
           <Badge tone={isReady ? 'good' : 'warn'}>{isReady ? 'Ready' : 'Not ready'}</Badge>
         </span>
-        <Menu label={`Actions for TiDB cluster ${name}`} compact items={() => clusterMenu(app, cluster)}>
+        <Menu
+          className="changes"
+          label={`Actions for TiDB cluster ${name}`}
+          compact
+          items={() => clusterMenu(app, cluster)}
+        >
           <Ellipsis />
         </Menu>
       </div>

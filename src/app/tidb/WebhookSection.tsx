@@ -20,13 +20,13 @@ export function WebhookSection({ overview: { settings, clusters, latest } }: { o
       <div className="tidb-line">
         <h2 className="eyebrow">Webhook</h2>
         <Button
-          className="push"
+          className="push changes"
           compact
           onClick={() => void app.kubectl(configure({ webhook: isOff ? 'Enabled' : 'Disabled' }))}
         >
           Switch {isOff ? 'on' : 'off'}
         </Button>
-        <Menu label="Webhook settings" compact items={() => webhookMenu(app, settings)}>
+        <Menu className="changes" label="Webhook settings" compact items={() => webhookMenu(app, settings)}>
           <Ellipsis />
         </Menu>
       </div>
