@@ -79,7 +79,7 @@ export class Playthrough {
   async solve(): Promise<Outcome[]> {
     await this.proceed();
     await this.startOver();
-    await this.finish();
+    await this.rest(this.step?.run && this.step.wait);
     return this.perform(this.step?.solution ?? [], 'shown');
   }
 

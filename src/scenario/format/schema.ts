@@ -93,7 +93,10 @@ const show = z.strictObject({
     'An object such as deployment/web, or the newest pod that a selector matches.',
   ),
   namespace: optional(line, 'Of what is selected.'),
-  view: optional(z.enum(['map', 'flow', 'charts', 'tenants', 'yaml']), 'The view in the middle of the screen.'),
+  view: optional(
+    z.enum(['map', 'flow', 'charts', 'tenants', 'check', 'yaml']),
+    'The view in the middle of the screen.',
+  ),
   flow: optional(line, 'The picture of the Flow view, such as resources or requests.'),
   groupBy: optional(text, 'The node label that the map groups by.'),
   speed: optional(z.number().check(z.positive(), z.maximum(1000)), 'Simulated seconds in a real one.'),

@@ -40,6 +40,7 @@ steps:
     run:
       - tenant delete project acme/shop
       - sleep 10m
+    show: { view: tenants }
 
   - title: Find who holds it
     text: |

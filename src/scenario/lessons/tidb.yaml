@@ -47,8 +47,8 @@ steps:
     solution:
       - >-
         kubectl patch tc basic --type=merge -p '{"spec":{"version":"v5.4.0"}}'
-    wait: 15m
-    show: { select: tc/basic, speed: 10 }
+    wait: 3m
+    show: { select: tc/basic }
 
   - title: One store too few
     text: Every region has three copies, and there are three stores. We ask for two, and skip five minutes.

@@ -1,0 +1,45 @@
+import { expect, test } from './app.ts';
+
+test.use({ viewport: { width: 1280, height: 720 } });
+
+test('keys move a lesson forward and back, to the same demo', async ({ app, page }) => {
+  await page.goto('./?lesson=max-skew');
+  await expect(page.getByRole('region', { name: 'Steps' })).toBeVisible();
+  await page.getByRole('button', { name: 'Present' }).click();
+  const step = page.getByRole('region', { name: 'Presented step' });
+  await expect(step).toContainText('Step 1 of 3');
+  await expect(app.terminal).toBeHidden();
+
+  await page.keyboard.press('ArrowRight');
+  await page.keyboard.press('Space');
+  await expect(step.getByText('The answer: Eight.')).toBeInViewport();
+  await expect(app.inspector.getByText('No zone can take this pod.')).toBeInViewport();
+  await expect(page.getByRole('log', { name: 'Last commands' })).toContainText('--replicas=10');
+  await expect(app.tray.getByRole('button')).toHaveCount(2);
+  const waiting = await app.tray.getByRole('button').allTextContents();
+
+  await page.keyboard.press('PageUp');
+  await expect(step).toContainText('Step 1 of 3');
+  await expect(app.node('c1')).not.toContainText('Cordoned');
+  await page.keyboard.press('PageDown');
+  await page.keyboard.press('PageDown');
+  await expect(app.tray.getByRole('button')).toHaveText(waiting);
+
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('region', { name: 'Steps' })).toContainText('Step 2 of 3');
+});
+
+test('without a scenario, the keys move through what was done', async ({ app, page }) => {
+  await app.open('bare');
+  await app.type('kubectl cordon a1');
+  await expect(app.node('a1')).toContainText('Cordoned');
+  await page.getByRole('button', { name: 'Present' }).click();
+  const commands = page.getByRole('log', { name: 'Last commands' });
+  await expect(commands).toContainText('kubectl cordon a1');
+
+  await page.keyboard.press('ArrowLeft');
+  await expect(app.node('a1')).not.toContainText('Cordoned');
+  await expect(commands).toBeEmpty();
+  await page.keyboard.press('ArrowRight');
+  await expect(app.node('a1')).toContainText('Cordoned');
+});
