@@ -7,7 +7,7 @@ import type { App } from '../store/app.ts';
 import type { AppState } from '../store/state.ts';
 import { clearAddress } from './address.ts';
 import { claim, makeRoom, newSlot, read, write } from './storage.ts';
-import { noteKeptWork, rememberSlot } from './tab.ts';
+import { noteKeptWork, rememberSlot, unsavedOf } from './tab.ts';
 import { progressOf } from './watch.ts';
 
 /** What the cluster does by itself, and what the screen shows, is saved this long after it changes. */
@@ -34,8 +34,8 @@ const keepers = new WeakMap<App, Keeper>();
 
 function sortOf({ sort, isChanged }: Tracked, { isLesson, isPreset }: Packed): Label['sort'] {
   if (isLesson) return 'opened';
-  if (isChanged || sort === 'work') return 'work';
-  return isPreset ? 'preset' : 'opened';
+  if (isPreset) return 'preset';
+  return isChanged || sort === 'work' ? 'work' : 'opened';
 }
 
 /** Saves the open run after each action, each run in a slot of its own, and brings one back. */
@@ -62,6 +62,8 @@ export class Keeper {
     addEventListener('pagehide', () => this.flush());
     document.addEventListener('visibilitychange', () => this.flush());
     addEventListener('beforeunload', (event) => this.current?.isAhead && event.preventDefault());
+    // Loads the worker's part ahead of the first save.
+    void app.calls.saving.release(0).catch(() => undefined);
     const { run, playback } = app.state;
     if (run > 0) this.begin(run, playback.actions > 0);
   }
@@ -73,14 +75,17 @@ export class Keeper {
   /** Opens kept work. If another tab has it open, this tab goes on with a copy. Answers whether it opened. */
   restore(slot: string): Promise<boolean> {
     return this.enqueue(async () => {
+      const unsaved = unsavedOf(slot);
       const kept = await read(slot).catch(() => undefined);
-      if (!kept) {
+      const bytes = unsaved ? new TextEncoder().encode(unsaved) : kept?.bytes;
+      if (!bytes) {
         this.app.notify('Your work is no longer in this browser’s storage.', 'bad');
         return false;
       }
-      const release = kept.label && (await claim(slot));
+      // A label that cannot be read here may be a newer version's, and its slot is left alone.
+      const release = kept && !kept.label ? undefined : await claim(slot);
       const place = release ? { slot, unclaim: Promise.resolve(release) } : this.newPlace();
-      const isOpen = await this.open(kept.bytes, { ...place, sort: kept.label?.sort });
+      const isOpen = await this.open(bytes, { ...place, sort: unsaved ? 'work' : kept?.label?.sort });
       if (!isOpen) void place.unclaim.then((unclaim) => unclaim?.());
       return isOpen;
     });
@@ -165,10 +170,19 @@ export class Keeper {
   private saveNow(tracked: Tracked): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (tracked.run === this.app.state.run) void this.app.calls.saving.hold(tracked.run, screenOf(this.app.state));
+    if (tracked.run === this.app.state.run) void this.hold(tracked);
     if (this.waiting.has(tracked)) return;
     this.waiting.add(tracked);
     void this.enqueue(() => this.save(tracked));
+  }
+
+  private async hold(tracked: Tracked): Promise<void> {
+    const screen = screenOf(this.app.state);
+    const history = await this.app.calls.saving.hold(tracked.run, screen);
+    if (!history || !screen.title || tracked !== this.current) return;
+    if (!tracked.isAhead && tracked.packed) return;
+    rememberSlot(tracked.slot, history);
+    clearAddress();
   }
 
   private async save(tracked: Tracked): Promise<void> {
@@ -186,7 +200,7 @@ export class Keeper {
       this.isFailing = false;
       tracked.isAhead &&= this.waiting.has(tracked);
       if (sort === 'work') noteKeptWork();
-      if (tracked === this.current) {
+      if (tracked === this.current && !this.waiting.has(tracked)) {
         rememberSlot(tracked.slot);
         clearAddress();
       }
@@ -203,7 +217,7 @@ export class Keeper {
     this.isFailing = true;
     const isFull = error instanceof DOMException && error.name === 'QuotaExceededError';
     const cause = isFull ? 'This browser’s storage is full' : 'This browser’s storage is blocked or failing';
-    this.app.notify(`${cause}, so your work will not survive a reload.`, 'bad', {
+    this.app.notify(`${cause}, so your work is not being kept.`, 'bad', {
       label: 'Save to a file',
       run: () => downloadRun(this.app, tracked === this.current ? undefined : tracked.packed),
     });

@@ -1,5 +1,6 @@
 // The little that must be known at once, before the database and its code are loaded. Storage may be blocked.
 const SLOT = 'kubarium.slot';
+const UNSAVED = 'kubarium.unsaved';
 const TRIES = 'kubarium.tries';
 const HAS_WORK = 'kubarium.has-work';
 /** Work that brings the tab down as it opens is not opened by itself more often than this. */
@@ -23,11 +24,21 @@ export function slotToRestore(): string | undefined {
   });
 }
 
-export function rememberSlot(slot: string): void {
+/**
+ * The database cannot be written to as a page closes, and this storage can be written to at any moment. So it
+ * takes the history that is `unsaved`, until the database has caught up.
+ */
+export function rememberSlot(slot: string, unsaved?: string): void {
   ifAllowed(() => {
+    sessionStorage.removeItem(UNSAVED);
     sessionStorage.setItem(SLOT, slot);
     sessionStorage.removeItem(TRIES);
+    if (unsaved) sessionStorage.setItem(UNSAVED, unsaved);
   });
+}
+
+export function unsavedOf(slot: string): string | undefined {
+  return ifAllowed(() => (sessionStorage.getItem(SLOT) === slot && sessionStorage.getItem(UNSAVED)) || undefined);
 }
 
 export function hasKeptWork(): boolean {

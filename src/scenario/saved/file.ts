@@ -11,12 +11,16 @@ const MAX_PLAIN_LENGTH = 256 * 1024;
 /** About four times what 150,000 pods take. */
 export const MAX_FILE_BYTES = 2 ** 31;
 
-export async function writeFile(document: Document, breathe?: Breathe): Promise<Bytes> {
+/** Nothing if it is too long to be kept as plain text. */
+export async function writeText(document: Document): Promise<string | undefined> {
   let text = '';
-  for await (const line of toLines(document)) {
-    if ((text += line).length > MAX_PLAIN_LENGTH) return gzipLines(toLines(document, breathe));
-  }
-  return new TextEncoder().encode(text);
+  for await (const line of toLines(document)) if ((text += line).length > MAX_PLAIN_LENGTH) return undefined;
+  return text;
+}
+
+export async function writeFile(document: Document, breathe?: Breathe): Promise<Bytes> {
+  const text = await writeText(document);
+  return text === undefined ? gzipLines(toLines(document, breathe)) : new TextEncoder().encode(text);
 }
 
 function checkHead(head: unknown): void {

@@ -6,7 +6,7 @@ import { fnv32 } from '../../kube/hash.ts';
 import { goJson } from '../../kube/json.ts';
 import type { Files } from '../../render/files.ts';
 import type { Recorded } from '../history/action.ts';
-import type { Machinery } from '../history/replay.ts';
+import type { Machinery, Start } from '../history/replay.ts';
 import { type Branch, MAX_REOPENED_STEPS, Run } from '../history/run.ts';
 import { bytesFromBase64 } from './bytes.ts';
 import {
@@ -84,7 +84,8 @@ export function documentAsSeen(run: Run, screen: Screen): RunDocument & { snapsh
   if (!run.isLookingBack) return whole;
   const { moment, cluster } = run;
   const actions = whole.actions.filter(({ at, step }) => hasHappened({ at, step: step + 1 }, moment));
-  return { ...whole, actions, end: moment, snapshot: storeSnapshot(cluster.engine.snapshot()) };
+  const end = { at: moment.at, step: Math.min(moment.step, whole.end.step) };
+  return { ...whole, actions, end, snapshot: storeSnapshot(cluster.engine.snapshot()) };
 }
 
 export interface Reopened {
@@ -93,23 +94,29 @@ export interface Reopened {
   lost?: 'history' | 'sameness';
 }
 
-export async function runOf(machinery: Machinery, document: RunDocument): Promise<Reopened> {
+async function replay(machinery: Machinery, start: Start, history: Branch, fingerprint?: number): Promise<Reopened> {
+  if (history.end.step > MAX_REOPENED_STEPS) throw damaged('its history is too long to replay');
+  const run = new Run(machinery, start);
+  if (history.end.step > 0) await run.follow(history);
+  const isSame =
+    fingerprint === undefined || fingerprint === fingerprintOf(storeSnapshot(run.cluster.engine.snapshot()));
+  return { run, lost: isSame ? undefined : 'sameness' };
+}
+
+async function reopen(machinery: Machinery, document: RunDocument, history: Branch): Promise<Reopened> {
   const { seed, snapshot, files } = document.start;
   const start = { seed, snapshot: snapshot && readSnapshot(snapshot), files: files && readFiles(files) };
-  const actions = document.actions.map(readAction);
-  const { end } = document;
-
-  if (!document.snapshot) {
-    if (end.step > MAX_REOPENED_STEPS) throw damaged('its history is too long to replay');
-    const run = new Run(machinery, start);
-    if (end.step > 0) await run.follow({ actions, end });
-    const isSame = (): boolean => fingerprintOf(storeSnapshot(run.cluster.engine.snapshot())) === document.fingerprint;
-    return { run, lost: document.fingerprint === undefined || isSame() ? undefined : 'sameness' };
-  }
-
+  if (!document.snapshot) return replay(machinery, start, history, document.fingerprint);
   const outcome = { snapshot: readSnapshot(document.snapshot), files: readFiles(document.files) };
-  const { run, hasPast } = await Run.open(machinery, { start, actions, end, ...outcome });
-  if (!hasPast) return { run, lost: actions.length > 0 ? 'history' : undefined };
+  const { run, hasPast } = await Run.open(machinery, { start, ...history, ...outcome });
+  return { run, lost: hasPast || history.actions.length === 0 ? undefined : 'history' };
+}
+
+export async function runOf(machinery: Machinery, document: RunDocument): Promise<Reopened> {
+  const actions = document.actions.map(readAction);
+  const { run, lost } = await reopen(machinery, document, { actions, end: document.end });
+  if (lost) return { run, lost };
+
   const readBranch = (branch: StoredBranch): Branch => ({
     actions: [...actions.slice(0, branch.shared), ...branch.actions.map(readAction)],
     end: branch.end,

@@ -3,7 +3,7 @@ import { dump } from 'js-yaml';
 import { dropSecretValues } from '../../insight/import/secrets.ts';
 import { fromBase64, toBase64 } from '../../kube/base64.ts';
 import { clone, edit, equal, getPath, isRecord } from '../../kube/json.ts';
-import type { KubeObject, Manifest } from '../../kube/types.ts';
+import type { ConfigMap, KubeObject, Manifest } from '../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../kube/well-known.ts';
 import { manifestsOf } from '../format/manifests.ts';
 import { parseScenario } from '../format/parse.ts';
@@ -18,7 +18,7 @@ const SUSPICIOUS =
 const HELM_COMMAND = /\bhelm\s+(-|install|upgrade|template)/;
 const EMBEDDED_SECRET = /kind\W{1,8}Secret\b/;
 /** Where people write what they like. A copy of a value is looked for here, and not in names, labels or images. */
-const FREE_TEXT = ['annotations', 'data', 'binaryData', 'env', 'args', 'command', 'httpHeaders', 'message'];
+const FREE_TEXT = ['annotations', 'env', 'args', 'command', 'httpHeaders', 'message'];
 const BUILT_IN_GROUP = /^(v1|[a-z]+\/.*|.*\.k8s\.io\/.*)$/;
 /** Shorter values, and these words, would be found everywhere. */
 const MIN_SOUGHT_LENGTH = 4;
@@ -103,6 +103,13 @@ function scrubbed<T extends Manifest>(object: T, values: readonly string[]): T {
   const scrub = (text: string): string =>
     EMBEDDED_SECRET.test(text) ? LEFT_OUT : values.reduce((rest, value) => rest.replaceAll(value, LEFT_OUT), text);
   const result = mapText(object, scrub, false) as T;
+  if (object.kind === 'ConfigMap') {
+    const { data, binaryData = {} } = object as Manifest as ConfigMap;
+    const emptied = (encoded: string): string => (decoded(encoded).some((text) => scrub(text) !== text) ? '' : encoded);
+    const binary = Object.entries(binaryData).map(([key, encoded]) => [key, emptied(encoded)]);
+    Object.assign(result, data && { data: mapText(data, scrub, true) });
+    Object.assign(result, binary.length > 0 && { binaryData: Object.fromEntries(binary) as unknown });
+  }
   if (!BUILT_IN_GROUP.test(object.apiVersion ?? '') && object.spec) result.spec = mapText(object.spec, scrub, true);
   return equal(result, object) ? object : withoutLastApplied(result);
 }

@@ -1,13 +1,12 @@
 // Runs to files and links, and back. The page only ever sees their bytes.
 import { messageOf } from '../../engine/api/errors.ts';
 import { describeAction } from '../../scenario/history/action.ts';
-import type { Run } from '../../scenario/history/run.ts';
+import { MAX_REOPENED_STEPS, type Run } from '../../scenario/history/run.ts';
 import type { Bytes } from '../../scenario/saved/bytes.ts';
 import type { Document, ScenarioDocument, Screen } from '../../scenario/saved/document.ts';
 import { damaged, SavedError } from '../../scenario/saved/error.ts';
-import { readFile, writeFile } from '../../scenario/saved/file.ts';
-import { type Link, linkToRun, linkToScenario, readLink } from '../../scenario/saved/link.ts';
-import { plainManifests } from '../../scenario/saved/manifests.ts';
+import { readFile, writeFile, writeText } from '../../scenario/saved/file.ts';
+import type { Link } from '../../scenario/saved/link.ts';
 import { documentOf, type Reopened, runOf } from '../../scenario/saved/runs.ts';
 import { breathe } from '../breathe.ts';
 import { Feed } from '../feed.ts';
@@ -27,11 +26,20 @@ export interface Packed {
   isLesson: boolean;
 }
 
+/** Keeping work does without it, and must be quick to load. */
+const links = () => import('../../scenario/saved/link.ts');
+
 /** By their number. A run stays here until it is released, so that it can be saved after another has been opened. */
 const held = new Map<number, { run: Run; screen: Screen }>();
 
-export function hold(session: Session, number: number, screen: Screen): void {
-  if (session.opened === number) held.set(number, { run: session.run, screen });
+/** Answers at once with a saved file of the history alone, if that is short: the whole one may come too late. */
+export async function hold(session: Session, number: number, screen: Screen): Promise<string | undefined> {
+  if (session.opened !== number) return undefined;
+  const { run } = session;
+  held.set(number, { run, screen });
+  const document = await session.between(() => documentOf(run, screen));
+  if (document.end.step > MAX_REOPENED_STEPS) return undefined;
+  return writeText({ ...document, snapshot: undefined, files: [] });
 }
 
 export function release(_: Session, number: number): void {
@@ -58,15 +66,17 @@ export async function file(session: Session, screen: Screen): Promise<Bytes> {
   return writeFile(await session.between(() => documentOf(session.run, screen)), breathe);
 }
 
-export function link(session: Session, screen: Screen): Promise<Link | undefined> {
+export async function link(session: Session, screen: Screen): Promise<Link | undefined> {
+  const { linkToRun } = await links();
   return session.between(() => linkToRun(session.run, screen, breathe));
 }
 
-export function scenarioLink(_: Session, text: string, lesson?: string): Promise<Link | undefined> {
-  return linkToScenario(text, lesson);
+export async function scenarioLink(_: Session, text: string, lesson?: string): Promise<Link | undefined> {
+  return (await links()).linkToScenario(text, lesson);
 }
 
-export function manifests(session: Session, withNodes: boolean): Promise<Blob> {
+export async function manifests(session: Session, withNodes: boolean): Promise<Blob> {
+  const { plainManifests } = await import('../../scenario/saved/manifests.ts');
   return session.between(
     async () => new Blob(await plainManifests(session.run.cluster.engine.api, withNodes, breathe)),
   );
@@ -99,6 +109,7 @@ export function openFile(session: Session, bytes: Bytes): Promise<Opened> {
   return open(session, () => readFile(bytes, breathe));
 }
 
-export function openLink(session: Session, fragment: string): Promise<Opened> {
+export async function openLink(session: Session, fragment: string): Promise<Opened> {
+  const { readLink } = await links();
   return open(session, () => readLink(fragment, breathe));
 }
