@@ -23,7 +23,7 @@ test.each([
 });
 
 test('the manual tables every gap', () => {
-  const manual = readFileSync('docs/api-server.md', 'utf8');
+  const manual = readFileSync('docs/fidelity.md', 'utf8');
 
   expect(GAPS.filter(({ subject, sentence }) => !manual.includes(subject) || !manual.includes(sentence))).toEqual([]);
 });
