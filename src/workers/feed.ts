@@ -15,6 +15,11 @@ class Rows {
   readonly stale = new Set<string>();
   private readonly sent = new Set<string>();
 
+  clear(): void {
+    this.stale.clear();
+    this.sent.clear();
+  }
+
   invalidate(ids: Iterable<string>): void {
     for (const id of ids) this.stale.add(id);
     for (const id of this.sent) this.stale.add(id);
@@ -47,6 +52,13 @@ export class Feed {
 
   get hasChanges(): boolean {
     return this.nodes.stale.size + this.pods.stale.size + this.workloads.stale.size > 0;
+  }
+
+  /** The page drops all its rows when another run opens, so they need not be removed one by one. */
+  restart(): void {
+    this.stop?.();
+    this.api = undefined;
+    for (const rows of [this.nodes, this.pods, this.workloads]) rows.clear();
   }
 
   /** Switching to another cluster, as going back in time does, keeps the rows that both have. */

@@ -73,6 +73,7 @@ export class Session {
   replace(run: Run): void {
     this.current = run;
     this.opened++;
+    this.feed.restart();
   }
 
   /** A run that has been set up by these actions. */

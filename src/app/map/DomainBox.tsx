@@ -4,7 +4,7 @@ import type { SpreadTable } from '../../insight/spread.ts';
 import { ZONE_LABEL } from '../../kube/well-known.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { colourStyle, shortLabel } from '../ui/format.ts';
+import { colourStyle, plural, shortLabel } from '../ui/format.ts';
 import { Menu, type MenuEntry } from '../ui/Menu.tsx';
 import { useFocusCount, useSpread } from './marks.ts';
 import { nodeActions } from './node-actions.tsx';
@@ -23,7 +23,7 @@ function Tally({ value, nodes, spread }: Domain & { spread: SpreadTable | undefi
   const isClosed = useAppState(({ rows }) =>
     nodes.every((name) => rows.nodes.get(name)?.cordoned || rows.nodes.get(name)?.ready !== 'True'),
   );
-  if (!workload) return <span>{nodes.length === 1 ? '1 node' : `${nodes.length} nodes`}</span>;
+  if (!workload) return <span>{plural(nodes.length, 'node')}</span>;
 
   const domain = spread?.domains.find((row) => row.domain === value);
   const count = domain?.count ?? present;

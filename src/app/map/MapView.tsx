@@ -1,80 +1,48 @@
-import { Background, type Node, ReactFlow, type Viewport } from '@xyflow/react';
-import { Scan } from 'lucide-react';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { Background, type Node } from '@xyflow/react';
+import { lazy, type ReactNode, useMemo, useRef } from 'react';
+import type { ClusterRows } from '../store/cluster-rows.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
-import { Button } from '../ui/Button.tsx';
-import { STILL_GRAPH } from '../ui/graph.ts';
+import { Boundary } from '../ui/Boundary.tsx';
 import { useSize } from '../ui/use-size.ts';
-import { DomainBox } from './DomainBox.tsx';
 import { groupNodes } from './grouping.ts';
-import { type Box, fitScale, layOut, type MapLayout, type Size } from './layout.ts';
+import { layOut, type MapLayout, type Size } from './layout.ts';
 import { MapBar } from './MapBar.tsx';
-import { NodeCard } from './NodeCard.tsx';
-import { Tray } from './Tray.tsx';
+import { graphNode, Stage } from './Stage.tsx';
+import { useCamera } from './use-camera.ts';
 import './map.css';
 
-const NODE_TYPES = { domain: DomainBox, card: NodeCard, tray: Tray };
-const MARGIN = { x: 17, y: 9 };
-const MAX_FIT_ZOOM = 1.6;
+const LargeMap = lazy(() => import('./large/LargeMap.tsx'));
+
+/** With more cards or chips than these, the page cannot keep up, and a canvas paints them. */
+const MAX_CARDS = 100;
+const MAX_CHIPS = 1500;
+const READABLE_ZOOM = 0.6;
+
+function isLarge({ nodes, pods, pending }: ClusterRows): boolean {
+  return nodes.size > MAX_CARDS || pods.size - pending.size > MAX_CHIPS;
+}
 
 function graphOf({ domains, cards, tray }: MapLayout): Node[] {
-  const placed = ({ x, y, width, height }: Box): Omit<Node, 'id' | 'data'> => ({
-    position: { x, y },
-    width,
-    height,
-    measured: { width, height },
-    handles: [],
-  });
   return [
-    ...domains.map((box) => ({
-      id: `domain ${box.value ?? ' '}`,
-      type: 'domain',
-      data: { value: box.value, nodes: box.nodes },
-      ...placed(box),
-    })),
-    ...cards.map((box) => ({ id: `node ${box.name}`, type: 'card', data: { name: box.name }, ...placed(box) })),
-    { id: 'tray', type: 'tray', data: {}, ...placed(tray) },
+    ...domains.map(({ value, nodes, ...box }) => graphNode(`domain ${value ?? ' '}`, 'domain', box, { value, nodes })),
+    ...cards.map(({ name, ...box }) => graphNode(`node ${name}`, 'card', box, { name })),
+    graphNode('tray', 'tray', tray, {}),
   ];
 }
 
-function fitted(layout: MapLayout, frame: Size): Viewport {
-  const inner = { width: frame.width - 2 * MARGIN.x, height: frame.height - 2 * MARGIN.y };
-  const zoom = Math.min(MAX_FIT_ZOOM, fitScale(layout, inner));
-  return { x: (frame.width - layout.width * zoom) / 2, y: MARGIN.y, zoom };
-}
-
-/** It fits its frame until the user pans or zooms. */
-function Picture({ frame }: { frame: Size }): ReactNode {
+function SmallMap({ frame }: { frame: Size }): ReactNode {
   const { rows } = useApp().state;
   const version = useAppState((state) => state.rows.versions.layout);
   const groupBy = useAppState((state) => state.groupBy);
-  const [moved, setMoved] = useState<Viewport>();
   const { layout, nodes } = useMemo(() => {
     const laidOut = layOut(groupNodes(rows, groupBy), frame);
     return { version, layout: laidOut, nodes: graphOf(laidOut) };
   }, [rows, version, groupBy, frame]);
-  const whole = useMemo(() => fitted(layout, frame), [layout, frame]);
-
+  const camera = useCamera(layout, frame);
   return (
-    <>
-      <ReactFlow
-        {...STILL_GRAPH}
-        aria-label="Map of the cluster"
-        nodes={nodes}
-        nodeTypes={NODE_TYPES}
-        viewport={moved ?? whole}
-        onMove={(event, viewport) => event instanceof Event && setMoved(viewport)}
-        minZoom={Math.min(0.3, whole.zoom / 2)}
-        maxZoom={2.5}
-      >
-        <Background gap={18} />
-      </ReactFlow>
-      {moved && (
-        <Button className="map-fit" onClick={() => setMoved(undefined)}>
-          <Scan /> Show all
-        </Button>
-      )}
-    </>
+    <Stage camera={camera} layout={layout} nodes={nodes} readableZoom={READABLE_ZOOM}>
+      <Background gap={18} />
+    </Stage>
   );
 }
 
@@ -82,11 +50,12 @@ export default function MapView(): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const frame = useSize(element);
   const picture = useAppState(({ run, groupBy }) => `${run} ${groupBy}`);
+  const Picture = useAppState(({ rows }) => (isLarge(rows) ? LargeMap : SmallMap));
   return (
     <>
       <MapBar />
-      <div className="map-canvas" ref={element}>
-        {frame && <Picture key={picture} frame={frame} />}
+      <div className={`map-canvas ${Picture === LargeMap ? 'large' : ''}`} ref={element}>
+        <Boundary>{frame && <Picture key={picture} frame={frame} />}</Boundary>
       </div>
     </>
   );

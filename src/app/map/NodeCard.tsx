@@ -37,7 +37,8 @@ function Remark({ node, slots }: { node: NodeRow; slots: Slots }): ReactNode {
   );
 }
 
-export const NodeCard = memo(function NodeCard({ data: { name } }: { data: { name: string } }): ReactNode {
+export const NodeCard = memo(function NodeCard({ data }: { data: { name: string; isDense?: boolean } }): ReactNode {
+  const { name, isDense } = data;
   const app = useApp();
   const node = useAppState(({ rows }) => rows.nodes.get(name));
   const slots = useAppState(({ rows }) => rows.slots.get(name) ?? NO_SLOTS);
@@ -68,7 +69,7 @@ export const NodeCard = memo(function NodeCard({ data: { name } }: { data: { nam
           <Ellipsis />
         </Menu>
       </div>
-      <div className={`node-pods ${slots.length > MAX_LABELLED_PODS ? 'dense' : ''}`}>
+      <div className={`node-pods ${isDense || slots.length > MAX_LABELLED_PODS ? 'dense' : ''}`}>
         {slots.map((pod, i) => (pod ? <PodChip key={pod.key} pod={pod} /> : <span key={i} />))}
       </div>
       <RequestBar resource="cpu" slots={slots} allocatable={node.cpu} />

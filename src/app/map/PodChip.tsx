@@ -7,7 +7,7 @@ import { flyIn, noteDeparture } from './travel.ts';
 
 const MAX_LABEL_LENGTH = 6;
 /** State is never shown by colour alone. */
-const SIGNS: Partial<Record<PodState, string>> = { unready: '?', failing: '!', done: '✓', terminating: '✕' };
+export const SIGNS: Partial<Record<PodState, string>> = { unready: '?', failing: '!', done: '✓', terminating: '✕' };
 
 /** The end of a name is what tells replicas apart: `x7k2p`, `db-0`. */
 function labelOf(name: string): string {

@@ -16,6 +16,10 @@ const MAX_CARD_COLUMNS = 80;
 export const MAX_LABELLED_PODS = 24;
 const CHIP = { width: 55, height: 37 };
 const DOT = { width: 20, height: 20 };
+export const DOTS_PER_ROW = 11;
+/** The room, in pixels of the screen, for the title of a domain in a large cluster. */
+export const TITLE_HEIGHT = 36;
+const MAX_TITLED_BANDS = 4;
 
 export interface Size {
   width: number;
@@ -37,6 +41,8 @@ export interface MapLayout extends Size {
   domains: (Box & { value: string | undefined; nodes: string[] })[];
   cards: (Box & { name: string })[];
   tray: Box;
+  /** From the top of a domain to its first cards. */
+  headerHeight: number;
 }
 
 function cardHeight(slots: number): number {
@@ -52,12 +58,20 @@ export function fitScale(picture: Size, frame: Size): number {
   return Math.min(frame.width / picture.width, frame.height / picture.height);
 }
 
+interface Grid {
+  /** Cards across a domain. */
+  columns: number;
+  /** Domains across the map. */
+  perRow: number;
+  scale: number;
+}
+
 /** Tries each grid, and takes the one that shows largest. Pods play no part, so the grid holds still as they come and go. */
-function chooseGrid(domains: readonly DomainInput[], frame: Size): { columns: number; perRow: number } {
+function chooseGrid(domains: readonly DomainInput[], frame: Size, leastHeight: number): Grid {
   const most = Math.max(1, ...domains.map(({ nodes }) => nodes.length));
   let best = { columns: 1, perRow: 1, scale: 0 };
   for (let columns = 1; columns <= Math.min(most, MAX_CARD_COLUMNS); columns++) {
-    const height = DOMAIN_HEADER_HEIGHT + Math.ceil(most / columns) * (cardHeight(0) + CARD_GAP) + DOMAIN_GAP;
+    const height = DOMAIN_HEADER_HEIGHT + Math.ceil(most / columns) * (leastHeight + CARD_GAP) + DOMAIN_GAP;
     for (let perRow = domains.length; perRow >= 1; perRow--) {
       const picture = {
         width: perRow * (domainWidth(columns) + DOMAIN_GAP),
@@ -71,8 +85,29 @@ function chooseGrid(domains: readonly DomainInput[], frame: Size): { columns: nu
   return best;
 }
 
+/** Each row of cards is as tall as its fullest node needs. */
 export function layOut(domains: readonly DomainInput[], frame: Size): MapLayout {
-  const { columns, perRow } = chooseGrid(domains, frame);
+  return arrange(domains, chooseGrid(domains, frame, cardHeight(0)), DOMAIN_HEADER_HEIGHT, cardHeight);
+}
+
+/**
+ * For a large cluster. Every card has room for the same number of pods, so that pods move nothing as they come and go,
+ * and a few domains get titles that can be read when the whole is shown.
+ */
+export function layOutEvenly(domains: readonly DomainInput[], frame: Size, capacity: number): MapLayout {
+  const height = CARD_FRAME_HEIGHT + Math.ceil(capacity / DOTS_PER_ROW) * DOT.height;
+  const grid = chooseGrid(domains, frame, height);
+  const hasTitles = domains.length <= MAX_TITLED_BANDS * grid.perRow;
+  const header = Math.max(DOMAIN_HEADER_HEIGHT, hasTitles ? TITLE_HEIGHT / grid.scale : 0);
+  return arrange(domains, grid, header, () => height);
+}
+
+function arrange(
+  domains: readonly DomainInput[],
+  { columns, perRow }: Grid,
+  headerHeight: number,
+  heightFor: (slots: number) => number,
+): MapLayout {
   const layout: Pick<MapLayout, 'domains' | 'cards'> = { domains: [], cards: [] };
   const width = domainWidth(columns);
   let top = 0;
@@ -80,10 +115,10 @@ export function layOut(domains: readonly DomainInput[], frame: Size): MapLayout 
   for (let first = 0; first < domains.length; first += perRow) {
     const band = domains.slice(first, first + perRow);
     const left = (index: number): number => index * (width + DOMAIN_GAP);
-    let y = top + DOMAIN_HEADER_HEIGHT;
+    let y = top + headerHeight;
     for (let start = 0; band.some(({ nodes }) => nodes.length > start); start += columns) {
       const rows = band.map(({ nodes }) => nodes.slice(start, start + columns));
-      const height = Math.max(...rows.flat().map(({ slots }) => cardHeight(slots)));
+      const height = Math.max(...rows.flat().map(({ slots }) => heightFor(slots)));
       rows.forEach((row, index) => {
         for (const [column, { name }] of row.entries()) {
           const x = left(index) + DOMAIN_PADDING + column * (CARD_WIDTH + CARD_GAP);
@@ -102,6 +137,7 @@ export function layOut(domains: readonly DomainInput[], frame: Size): MapLayout 
   const total = Math.max(TRAY_MIN_WIDTH, Math.min(perRow, domains.length) * (width + DOMAIN_GAP) - DOMAIN_GAP);
   return {
     ...layout,
+    headerHeight,
     tray: { x: 0, y: top, width: total, height: TRAY_HEIGHT },
     width: total,
     height: top + TRAY_HEIGHT,

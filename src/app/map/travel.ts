@@ -6,18 +6,21 @@ const MAX_FLIGHTS = 40;
 /** A chip that is gone for longer than this was deleted, not moved. */
 const MEMORY_MS = 100;
 
+/** On a large map, chips also come and go as the view moves, so none fly. */
+const SMALL_MAP = '.map-canvas:not(.large)';
+
 const lastSeen = new Map<string, DOMRect>();
 let flights = 0;
 
 export function noteDeparture(key: string, chip: HTMLElement): void {
-  if (lastSeen.size >= MAX_FLIGHTS) return;
+  if (lastSeen.size >= MAX_FLIGHTS || !chip.closest(SMALL_MAP)) return;
   lastSeen.set(key, chip.getBoundingClientRect());
   setTimeout(() => lastSeen.delete(key), MEMORY_MS);
 }
 
 /** A pod that was placed before it was ever drawn sets out from the tray. */
 export function flyIn(key: string, chip: HTMLElement, isNewlyPlaced: boolean): void {
-  const map = chip.closest('.map-canvas');
+  const map = chip.closest(SMALL_MAP);
   if (!map || flights >= MAX_FLIGHTS || matchMedia('(prefers-reduced-motion: reduce)').matches) return;
   const from =
     lastSeen.get(key) ?? (isNewlyPlaced ? map.querySelector('.tray-pods')?.getBoundingClientRect() : undefined);

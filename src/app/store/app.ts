@@ -117,7 +117,7 @@ export class App {
   private receive(batch: Batch): void {
     const { rows, run, kinds, output } = this.state;
     const isNewRun = batch.run !== run;
-    if (isNewRun) rows.forgetColours();
+    if (isNewRun) rows.clear();
     rows.apply(batch);
     const earlier = isNewRun ? [] : output;
     const printed = batch.output.map((entry) => ({ ...entry, id: ++this.lastId }));

@@ -16,6 +16,9 @@ function namespaceOf(workload: string, podKey: string): string {
   return workload ? workload.split('/')[1] : podKey.split('/')[0];
 }
 
+const isNotReady = (pod: PodRow | undefined): boolean =>
+  pod !== undefined && pod.state !== 'ready' && pod.state !== 'done';
+
 export const COLOUR_COUNT = 10;
 export const NO_SLOTS: Slots = [];
 
@@ -30,9 +33,14 @@ export class ClusterRows {
   readonly slots = new Map<string, Slots>();
   /** The pods with no node, in order of arrival. */
   readonly pending = new Map<string, PodRow>();
-  /** Each grows with a change to what it names. `layout` covers the nodes, their labels and their numbers of slots. */
-  readonly versions = { layout: 0, nodes: 0, pods: 0, pending: 0, workloads: 0 };
+  /** Each grows with a change to what it names. `labels` covers which nodes there are too, and `layout` adds their numbers of slots. */
+  readonly versions = { labels: 0, layout: 0, nodes: 0, pods: 0, pending: 0, workloads: 0 };
+  /** The most slots that any node has had. */
+  mostSlots = 0;
+  /** How many pods are neither ready nor done. */
+  notReady = 0;
   highlight: Highlight = {};
+  private readonly byWorkload = new Map<string, Map<string, PodRow>>();
   private readonly colours = new Map<string, number>();
 
   /** A workload keeps its colour for as long as the run is open. Pods of their own have none. */
@@ -47,8 +55,16 @@ export class ClusterRows {
     return this.highlight.only?.has(namespaceOf(workload, podKey)) === false;
   }
 
-  forgetColours(): void {
-    this.colours.clear();
+  podsOf(workload: string | undefined): Iterable<PodRow> {
+    return this.byWorkload.get(workload ?? '')?.values() ?? [];
+  }
+
+  /** Makes way for another cluster. */
+  clear(): void {
+    const { nodes, pods, workloads, slots, pending, byWorkload, colours, versions } = this;
+    for (const map of [nodes, pods, workloads, slots, pending, byWorkload, colours]) map.clear();
+    for (const sort of Object.keys(versions) as (keyof typeof versions)[]) versions[sort]++;
+    this.mostSlots = this.notReady = 0;
   }
 
   apply({ nodes, pods, workloads }: Batch): void {
@@ -70,7 +86,9 @@ export class ClusterRows {
     if (row) this.nodes.set(name, row);
     else this.nodes.delete(name);
     this.versions.nodes++;
-    if (!equal(old?.labels, row?.labels)) this.versions.layout++;
+    if (equal(old?.labels, row?.labels)) return;
+    this.versions.labels++;
+    this.versions.layout++;
   }
 
   private setPod(key: string, row: PodRow | undefined): void {
@@ -79,8 +97,18 @@ export class ClusterRows {
     if (row) this.pods.set(key, row);
     else this.pods.delete(key);
     this.versions.pods++;
+    this.notReady += Number(isNotReady(row)) - Number(isNotReady(old));
+    if (old && old.workload !== row?.workload) this.enlist(old.workload, key, undefined);
+    if (row) this.enlist(row.workload, key, row);
     if (old && old.node !== row?.node) this.place(old.node, key, old, undefined);
     if (row) this.place(row.node, key, old?.node === row.node ? old : undefined, row);
+  }
+
+  private enlist(workload: string, key: string, row: PodRow | undefined): void {
+    if (!workload) return;
+    const members = this.byWorkload.get(workload) ?? new Map<string, PodRow>();
+    if (row) this.byWorkload.set(workload, members.set(key, row));
+    else if (members.delete(key) && members.size === 0) this.byWorkload.delete(workload);
   }
 
   private place(node: string, key: string, old: PodRow | undefined, row: PodRow | undefined): void {
@@ -96,6 +124,7 @@ export class ClusterRows {
     slots[index < 0 ? slots.length : index] = row;
     while (slots.length > 0 && !slots.at(-1)) slots.pop();
     this.slots.set(node, slots);
+    this.mostSlots = Math.max(this.mostSlots, slots.length);
     if (slots.length !== before.length) this.versions.layout++;
   }
 }

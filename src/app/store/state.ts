@@ -46,6 +46,8 @@ export interface AppState {
   selection: Ref | undefined;
   /** The workload whose spread the map shows: the last one that was selected, itself or by a pod. */
   focus: string | undefined;
+  /** What a search found, until the map has gone there. */
+  sought: Ref | undefined;
   /** The node label that the map groups by; empty for none. */
   groupBy: string;
   /** Text that is being edited, by editor, so that looking elsewhere does not lose it. */
@@ -88,6 +90,7 @@ export function initialState(): AppState {
     flowMode: 'resources',
     selection: undefined,
     focus: undefined,
+    sought: undefined,
     groupBy: ZONE_LABEL,
     drafts: {},
     podMarks: new Map(),
