@@ -3,6 +3,7 @@ import { type ComponentType, lazy } from 'react';
 import { type Ref, WORKLOAD_KINDS } from '../insight/workload.ts';
 import MapView from './map/MapView.tsx';
 import ShareButton from './share/ShareButton.tsx';
+import SearchButton from './search/SearchButton.tsx';
 import type { AppState } from './store/state.ts';
 import WorkloadList from './workloads/WorkloadList.tsx';
 
@@ -54,6 +55,7 @@ export const sidebarPanels: readonly Panel[] = [
 
 /** The right end of the top bar. */
 export const topBarPanels: readonly Panel[] = [
+  { id: 'search', Component: SearchButton },
   { id: 'import', Component: lazy(() => import('./editor/ImportButton.tsx')) },
   { id: 'lessons', Component: lazy(() => import('./lessons/Buttons.tsx')) },
   { id: 'share', Component: ShareButton },

@@ -7,6 +7,7 @@ export const modules = {
   objects: () => import('./calls/objects.ts'),
   scheduling: () => import('./calls/scheduling.ts'),
   spread: () => import('./calls/spread.ts'),
+  search: () => import('./calls/search.ts'),
   manifests: () => import('./calls/manifests.ts'),
   import: () => import('./calls/import.ts'),
   resilience: () => import('./calls/resilience.ts'),

@@ -13,9 +13,11 @@ import { colourStyle, plural } from '../ui/format.ts';
 import './workloads.css';
 
 const AddWorkload = lazy(() => import('../forms/AddWorkload.tsx'));
+const LongList = lazy(() => import('./LongList.tsx'));
 const TrapSign = lazy(() => import('./TrapSign.tsx'));
 
-const MAX_LISTED = 60;
+/** A longer list mounts only the rows in view. */
+const MAX_MOUNTED = 40;
 const FILTER_FROM = 14;
 
 const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNode {
@@ -88,6 +90,8 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
   );
 });
 
+const item = (row: WorkloadRow): ReactNode => <Workload key={row.id} row={row} />;
+
 export default function WorkloadList(): ReactNode {
   const app = useApp();
   const { workloads } = useRows('workloads');
@@ -108,12 +112,13 @@ export default function WorkloadList(): ReactNode {
         />
       )}
       {workloads.size === 0 && <p className="muted">None yet. Add one, or paste YAML anywhere.</p>}
-      <ul>
-        {found.slice(0, MAX_LISTED).map((row) => (
-          <Workload key={row.id} row={row} />
-        ))}
-      </ul>
-      {found.length > MAX_LISTED && <p className="muted small">Filter to see the other {found.length - MAX_LISTED}.</p>}
+      {found.length > MAX_MOUNTED ? (
+        <Boundary>
+          <LongList rows={found}>{item}</LongList>
+        </Boundary>
+      ) : (
+        <ul>{found.map(item)}</ul>
+      )}
       <button type="button" className="link changes" onClick={() => app.showDialog(<AddWorkload />)}>
         <Plus /> Add workload
       </button>
