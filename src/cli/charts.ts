@@ -2,6 +2,10 @@ import { resolve } from 'node:path';
 import type { Cluster } from '../cluster.ts';
 import type { Refusal } from '../insight/import/apply.ts';
 import { ImportError } from '../insight/import/read.ts';
+import { storageSteps } from '../insight/templating/storage.ts';
+import { ManifestError, parseManifests } from '../kube/manifests/index.ts';
+import type { KubeObject } from '../kube/types.ts';
+import type { CommandResult } from '../kubectl/io.ts';
 import { quote, runLine } from '../kubectl/shell/index.ts';
 import { baseName, cleanPath, type Files } from '../render/files.ts';
 import { inProcessRenderers as renderers } from '../render/in-process.ts';
@@ -26,6 +30,16 @@ function releaseNameFor(path: string): string {
   );
 }
 
+/** None, where the chart printed something that is no object: installing it then says so in Helm's words. */
+function objectsIn(text: string): KubeObject[] {
+  try {
+    return parseManifests(text);
+  } catch (error) {
+    if (error instanceof ManifestError) return [];
+    throw error;
+  }
+}
+
 /** Runs `helm install`. A chart that does not render is bad input, and throws. One that the cluster turns down is refused. */
 export async function installChart(
   cluster: Cluster,
@@ -40,17 +54,25 @@ export async function installChart(
     ...values.map((file) => `--values=${file}`),
     ...set.map((text) => `--set=${text}`),
   ];
-  const helm = async (...verb: string[]): Promise<string | undefined> => {
-    let stderr = '';
-    const line = quote(['helm', ...verb, release, path, ...flags]);
-    const io = { stdin: '', files, renderers, out: () => undefined, err: (text: string) => (stderr += text) };
+  const shell = async (line: string, stdin = ''): Promise<CommandResult> => {
+    const printed = { stdout: '', stderr: '' };
+    const io = {
+      stdin,
+      files,
+      renderers,
+      out: (text: string) => (printed.stdout += text),
+      err: (text: string) => (printed.stderr += text),
+    };
     const exitCode = await cluster.driver.complete(cluster.engine.spawn(line, runLine(line, cluster.engine, io)));
-    return exitCode === 0 ? undefined : stderr.trim();
+    return { ...printed, exitCode };
   };
+  const helm = (...verb: string[]): Promise<CommandResult> => shell(quote(['helm', ...verb, release, path, ...flags]));
 
-  const message = await helm('install', '--create-namespace');
-  if (message === undefined) return [];
-  const fault = await helm('template');
-  if (fault !== undefined) throw new ImportError({ file: path }, fault.replace(/^Error: /, ''));
-  return [{ place: path, message }];
+  // A chart that looks objects up may fail here, and still install.
+  const rendered = await helm('template');
+  for (const { line, stdin } of storageSteps(cluster.engine.api, objectsIn(rendered.stdout))) await shell(line, stdin);
+  const installed = await helm('install', '--create-namespace');
+  if (installed.exitCode === 0) return [];
+  if (rendered.exitCode !== 0) throw new ImportError({ file: path }, rendered.stderr.trim().replace(/^Error: /, ''));
+  return [{ place: path, message: installed.stderr.trim() }];
 }

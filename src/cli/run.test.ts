@@ -6,6 +6,9 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, test } from 'vitest';
 import type { KubeObject } from '../kube/types.ts';
 import { kubarium } from './kubarium.ts';
+// Loaded up front, so that no test's time goes on it.
+import './check.ts';
+import './run.ts';
 
 const DUMP = fileURLToPath(new URL('../insight/import/fixtures/nodes-and-all.yaml', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'kubarium-'));

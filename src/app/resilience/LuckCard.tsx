@@ -40,7 +40,7 @@ function Chart({ luck }: { luck: Luck }): ReactNode {
                   <small>{`skew ${skew}${isOutside ? ', outside' : ''}${pending > 0 ? `, ${pending} Pending` : ''}`}</small>
                 </th>
                 <td>
-                  <span className="check-bar" style={{ '--share': seeds.length / luck.total } as CSSProperties} />{' '}
+                  <span className="check-bar" style={{ '--share': seeds.length / luck.done } as CSSProperties} />{' '}
                   {seeds.length}
                 </td>
               </tr>

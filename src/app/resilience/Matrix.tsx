@@ -1,4 +1,4 @@
-import { Check, CircleAlert, type LucideIcon, OctagonX, TrendingDown } from 'lucide-react';
+import { Check, CircleAlert, Hourglass, type LucideIcon, OctagonX, TrendingDown } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import {
   belongsIn,
@@ -21,6 +21,7 @@ const ROWS_PER_PAGE = 40;
 const LOOKS: Record<Verdict, { tone: string; Icon: LucideIcon }> = {
   fine: { tone: 'good', Icon: Check },
   dips: { tone: 'good', Icon: TrendingDown },
+  unfinished: { tone: 'warn', Icon: Hourglass },
   blocked: { tone: 'warn', Icon: CircleAlert },
   stuck: { tone: 'warn', Icon: CircleAlert },
   short: { tone: 'warn', Icon: CircleAlert },

@@ -12,7 +12,7 @@ const PLAY_SPEED: Record<Failure['type'], number> = { zone: 30, node: 30, upgrad
 export interface CheckState {
   /** The run that was checked, and what had last been done to it. */
   run: number;
-  lastAction: string | undefined;
+  lastAction: string;
   status: 'idle' | 'running' | 'cancelled' | 'done';
   plan: CheckPlan | undefined;
   trials: readonly Trial[];
@@ -22,7 +22,7 @@ export interface CheckState {
 
 export const NOT_CHECKED: CheckState = {
   run: 0,
-  lastAction: undefined,
+  lastAction: '',
   status: 'idle',
   plan: undefined,
   trials: [],
@@ -38,8 +38,8 @@ export function checkStoreOf(app: App): StoreApi<CheckState> {
   return store;
 }
 
-export function lastActionOf({ playback }: AppState): string | undefined {
-  return playback.undo;
+export function lastActionOf({ playback }: AppState): string {
+  return `${playback.actions} ${playback.undo}`;
 }
 
 export function cancelCheck(app: App): void {

@@ -33,7 +33,7 @@ export class LoadError extends Error {
   readonly reason: string;
 
   constructor({ kind = 'no kind', metadata }: Manifest, position: number, cause: string) {
-    const subject = `${kind} ${metadata?.name ?? 'with no name'}`;
+    const subject = `${kind} ${metadata?.name || 'with no name'}`;
     super(`cannot load object ${position + 1} (${subject}): ${cause}`);
     this.position = position;
     this.reason = `${subject}: ${cause}`;
@@ -52,6 +52,16 @@ function read(kind: Kind, input: Manifest, position: number): KubeObject {
   }
 }
 
+/** In a dump, replicas differ in little but their nodes and addresses. Sharing the rest saves most of their memory. */
+function shareParts(draft: KubeObject, sibling: KubeObject): void {
+  draft.spec = share(draft.spec, sibling.spec);
+  if (draft.status) draft.status = share(draft.status, sibling.status);
+  const { metadata } = draft;
+  if (metadata.labels) metadata.labels = share(metadata.labels, sibling.metadata.labels);
+  if (metadata.ownerReferences)
+    metadata.ownerReferences = share(metadata.ownerReferences, sibling.metadata.ownerReferences);
+}
+
 /** A pod with the same spec as the one before it takes that one's, which is read and defaulted already. */
 function readAll(backend: Backend, inputs: readonly Manifest[]): KubeObject[] {
   const drafts: KubeObject[] = [];
@@ -61,6 +71,7 @@ function readAll(backend: Backend, inputs: readonly Manifest[]): KubeObject[] {
     const isReplica = kind?.id === 'Pod' && previous?.kind === 'Pod' && equal(input.spec, previous.spec);
     const draft = read(kind ?? improviseKind(input), isReplica ? { ...input, spec: NO_SPEC } : input, i);
     if (isReplica) draft.spec = drafts[i - 1].spec;
+    else if (kind?.id === 'Pod' && previous?.kind === 'Pod') shareParts(draft, drafts[i - 1]);
     drafts.push(draft);
   }
   return drafts;

@@ -56,14 +56,12 @@ function zoneLosses(nodes: readonly Node[], limit: number): Selection {
       zones.length === 0 ? `no node has the label ${ZONE_LABEL}` : `all nodes are in ${zones[0]}, and would go with it`;
     return { failures: [], notes: [`Losing a zone was not tried: ${cause}.`] };
   }
-  const failures = zones
-    .slice(0, Math.max(limit, 2 * MIN_TRIALS))
-    .map((zone): Failure => ({
-      type: 'zone',
-      target: zone,
-      title: `Lose zone ${zone}`,
-      commands: powerOff('-l', `${ZONE_LABEL}=${zone}`),
-    }));
+  const failures = zones.slice(0, limit).map((zone): Failure => ({
+    type: 'zone',
+    target: zone,
+    title: `Lose zone ${zone}`,
+    commands: powerOff('-l', `${ZONE_LABEL}=${zone}`),
+  }));
   return {
     failures,
     notes: failures.length < zones.length ? [`The first ${failures.length} of ${zones.length} zones were lost.`] : [],

@@ -48,7 +48,13 @@ export function shortName(id: string): string {
 export function gistOf({ verdict, recoveryMs, outageMs }: Outcome): string {
   if (verdict === 'outage') return outageMs === undefined ? 'stays down' : `down for ${briefDuration(outageMs)}`;
   if (verdict === 'dips') return `back in ${briefDuration(recoveryMs ?? 0)}`;
-  return { fine: 'no loss', blocked: 'blocks drain', stuck: 'gets stuck', short: 'stays short' }[verdict];
+  return {
+    fine: 'no loss',
+    unfinished: 'still at work',
+    blocked: 'blocks drain',
+    stuck: 'gets stuck',
+    short: 'stays short',
+  }[verdict];
 }
 
 export function columnsOf(failures: readonly Failure[]): Column[] {

@@ -163,6 +163,19 @@ describe('what would break', () => {
     expect(workloads).toMatchObject([{ wanted: 6, ready: 5, shortfall: expect.stringContaining('exceeded quota') }]);
   });
 
+  test('does not take a rollout that outlasts the trial for a stuck one', async () => {
+    const slow = {
+      ...web(80),
+      spec: {
+        ...(web(80).spec as object),
+        minReadySeconds: 50,
+        strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } },
+      },
+    };
+    const { trials } = await whatWouldBreak(await clusterOf([slow]), { types: ['rollout'] });
+    expect(trials[0].outcomes).toMatchObject([{ verdict: 'unfinished', fewest: 80 }]);
+  });
+
   test('can be cancelled', async () => {
     let done = 0;
     const breathe = () => (done > 0 ? Promise.reject(new Error('cancelled')) : undefined);

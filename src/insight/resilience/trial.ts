@@ -4,19 +4,16 @@ import { podsByNode } from '../../engine/api/indexes.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { isActive } from '../../kube/pod.ts';
 import { matchesSelector } from '../../kube/selectors.ts';
+import { SECOND } from '../../kube/time.ts';
 import type { Deployment, StatefulSet } from '../../kube/types.ts';
 import { progressOf } from '../../kubectl/commands/rollout/status.ts';
 import type { Simulation } from '../simulation.ts';
-import { counted, listed } from '../why/words.ts';
 import { parseRef } from '../workload.ts';
-import { perform } from './copies.ts';
-import { briefDuration } from './matrix.ts';
-import { type Course, steadyAt, watchReplicas } from './replica-watch.ts';
-import { explainShortfall } from './shortfall.ts';
+import { perform, playOut } from './copies.ts';
+import { outcomeOf } from './outcome.ts';
+import { steadyAt, watchReplicas } from './replica-watch.ts';
 import { followsNodes, subjectOf } from './subjects.ts';
-import type { Failure, Outcome, Trial, Verdict } from './types.ts';
-
-const NODES_NAMED = 3;
+import type { Failure, Outcome, Trial } from './types.ts';
 
 type Blocks = Map<string, NonNullable<Outcome['blockedBy']>>;
 
@@ -45,56 +42,6 @@ function hasRolled(api: Reader, id: string): boolean {
   }
 }
 
-function describeCourse({ before, fewest, now, short, down }: Course): string {
-  if (fewest === before) return `It keeps ${before === 1 ? 'its replica' : counted(before, 'replica')} ready.`;
-  if (now === 0) return 'It is left with no ready replica.';
-  const low =
-    fewest === 0 ? `It has no ready replica for ${briefDuration(down.ms)}` : `It drops to ${fewest} of ${before} ready`;
-  if (now < before) return now === fewest ? `${low}, and stays there.` : `${low}, and gets back to only ${now}.`;
-  return before === 1 ? `${low}.` : `${low}, and is back at ${before} after ${briefDuration(short.ms)}.`;
-}
-
-function describeBlock({ budgets, nodes }: NonNullable<Outcome['blockedBy']>): string {
-  const named = nodes.length > NODES_NAMED ? counted(nodes.length, 'node') : listed(nodes);
-  if (budgets.length === 1) return `The budget ${budgets[0]} blocks the drain of ${named}.`;
-  return `The budgets ${listed(budgets)} block the drain of ${named}.`;
-}
-
-function verdictOn({ before, fewest, now }: Course, isStuck: boolean, isBlocked: boolean): Verdict {
-  if (fewest === 0 && before > 0) return 'outage';
-  if (isStuck) return 'stuck';
-  if (now < before) return 'short';
-  if (isBlocked) return 'blocked';
-  return fewest < before ? 'dips' : 'fine';
-}
-
-function outcomeOf(
-  copy: Simulation,
-  id: string,
-  course: Course,
-  isStuck: boolean,
-  blockedBy: Outcome['blockedBy'],
-): Outcome {
-  const { before, fewest, now: after } = course;
-  const shortfall = after < before || isStuck ? explainShortfall(copy, id) : undefined;
-  const sentences = [
-    isStuck && 'The rollout never finishes.',
-    blockedBy && describeBlock(blockedBy),
-    describeCourse(course),
-    shortfall?.why,
-  ];
-  return {
-    workload: id,
-    verdict: verdictOn(course, isStuck, blockedBy !== undefined),
-    ...{ before, fewest, after },
-    recoveryMs: after >= before ? course.short.ms : undefined,
-    outageMs: fewest === 0 && after > 0 ? course.down.ms : undefined,
-    sentence: sentences.filter(Boolean).join(' '),
-    pending: shortfall?.pending,
-    blockedBy,
-  };
-}
-
 /** `ready` is how many serving replicas each workload of `resting` has. */
 export async function tryFailure(
   resting: Simulation,
@@ -103,6 +50,9 @@ export async function tryFailure(
 ): Promise<Trial> {
   const copy = resting.fork();
   const { api, context } = copy.engine;
+  // A new copy first looks over all its objects, which is no part of the aftermath.
+  await copy.driver.advance(SECOND);
+  const start = context.clock.now();
   const courses = watchReplicas(context, ready);
   const blocks: Blocks = new Map();
   for (const line of failure.commands) {
@@ -110,13 +60,14 @@ export async function tryFailure(
     const [, verb, node] = line.split(' ');
     if (complaint !== undefined && verb === 'drain') noteBlocks(api, node, blocks);
   }
-  await copy.driver.finishWork();
+  const endedAfterMs = (await playOut(copy)) ? undefined : context.clock.now() - start;
 
   const rolled = failure.type === 'rollout' ? [failure.target] : [];
   const touched = [...courses.keys(), ...blocks.keys()].filter((id) => !followsNodes(id));
   const outcomes = [...new Set([...rolled, ...touched])].sort(compareStrings).map((id) => {
     const course = courses.get(id) ?? steadyAt(ready.get(id) ?? 0);
-    return outcomeOf(copy, id, course, rolled.includes(id) && !hasRolled(api, id), blocks.get(id));
+    const isStillRolling = rolled.includes(id) && !hasRolled(api, id);
+    return outcomeOf(copy, id, { course, isStillRolling, blockedBy: blocks.get(id), endedAfterMs });
   });
   return { ...failure, outcomes };
 }

@@ -29,10 +29,11 @@ export interface Subject {
 }
 
 /**
- * From the mildest: it `dips` and recovers; a budget has a drain `blocked`; its rollout is `stuck`; it stays `short` of
+ * From the mildest: it `dips` and recovers; it was recovering when the trial was ended `unfinished`; a budget has a
+ * drain `blocked`; its rollout is `stuck`; it stays `short` of
  * replicas; it has an `outage`, with no replica ready for a while or for good.
  */
-export const VERDICTS = ['fine', 'dips', 'blocked', 'stuck', 'short', 'outage'] as const;
+export const VERDICTS = ['fine', 'dips', 'unfinished', 'blocked', 'stuck', 'short', 'outage'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 /** What one failure does to one workload. The counts are of replicas that can serve: none on a dead node does. */
@@ -70,5 +71,5 @@ export interface CheckReport extends Omit<CheckPlan, 'failures'> {
 }
 
 export function breaks({ verdict }: Outcome): boolean {
-  return verdict !== 'fine' && verdict !== 'dips';
+  return VERDICTS.indexOf(verdict) >= VERDICTS.indexOf('blocked');
 }
