@@ -39,7 +39,7 @@ export function equal(a: unknown, b: unknown): boolean {
 
 /**
  * Swaps each part of `draft` that equals the same part of `model` for the model's own, and answers `model` itself
- * where all of it is equal. The draft must be a private copy: it is changed in place.
+ * where all of it is equal. The draft is changed in place, but for stored parts that were put in it frozen.
  */
 export function share<T>(draft: T, model: unknown): T {
   if (draft === model || typeof draft !== 'object' || typeof model !== 'object' || !draft || !model) return draft;
@@ -49,13 +49,15 @@ export function share<T>(draft: T, model: unknown): T {
   let same = true;
   if (Array.isArray(draft)) {
     same = draft.length === (model as unknown[]).length;
-    for (let i = 0; i < draft.length; i++) if ((draft[i] = share(draft[i], theirs[i])) !== theirs[i]) same = false;
+    for (let i = 0; i < draft.length; i++) {
+      if (share(draft[i], theirs[i]) !== theirs[i]) same = false;
+      else if (draft[i] !== theirs[i] && !Object.isFrozen(draft)) draft[i] = theirs[i];
+    }
   } else {
     for (const key in ours) {
       const other = own(theirs, key);
-      const value = share(ours[key], other);
-      if (value === other) setKey(ours, key, other);
-      else same = false;
+      if (share(ours[key], other) !== other) same = false;
+      else if (ours[key] !== other && !Object.isFrozen(ours)) setKey(ours, key, other);
     }
     if (same) for (const key in theirs) if (theirs[key] !== undefined && !Object.hasOwn(ours, key)) return draft;
   }
