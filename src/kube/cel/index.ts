@@ -1,6 +1,7 @@
 import { check } from './check.ts';
 import { evaluate } from './evaluate.ts';
 import { authorizer, quantity, semver } from './library/kubernetes.ts';
+import { compilePattern } from './library/strings.ts';
 import { parse } from './syntax.ts';
 import type { Cel } from './types.ts';
 import { boxed, CelMap, fromJson, type Meter, optional, toJson, type Value } from './values.ts';
@@ -30,6 +31,10 @@ export const cel: Cel = {
       },
       evaluateTyped: (variables) => boxed(run(variables, createMeter())),
     };
+  },
+  pattern(source) {
+    const regex = compilePattern(source);
+    return (text) => regex.matcher(text).find();
   },
   quantity,
   semver,

@@ -2,6 +2,8 @@
 export interface Cel {
   /** Throws on a syntax error, an unknown function or an evident mismatch of types. */
   compile(source: string, options?: CompileOptions): CelProgram;
+  /** A test for Go's regular expressions, whose engine comes with CEL. It cannot backtrack. Throws on a bad pattern. */
+  pattern(source: string): (text: string) => boolean;
   /** Values that JSON has no form for. They may stand anywhere in the variables. */
   quantity(text: string): unknown;
   semver(text: string): unknown;

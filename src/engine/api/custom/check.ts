@@ -3,7 +3,8 @@ import { duplicate, type FieldError, invalid, required } from '../../../kube/fie
 import { tooLong, tooMany, unsupported } from '../../../kube/field-errors.ts';
 import { equal, goJson, isRecord, own } from '../../../kube/json.ts';
 import type { JsonObject } from '../../../kube/types.ts';
-import { compilePattern, hasFormat } from './formats.ts';
+import type { Tools } from '../api.ts';
+import { hasFormat } from './formats.ts';
 import { childPath, oldItemFor, type OpenApiSchema, propertyOf } from './schema.ts';
 
 /** The path that the server prints for a fault of the whole object. */
@@ -27,13 +28,12 @@ function* checkType(value: unknown, schema: OpenApiSchema, path: string): Genera
   if (value !== null || !schema.nullable) yield inBody(path, found, `${WRONG_TYPE} ${wanted}: "${found}"`);
 }
 
-function* checkString(text: string, schema: OpenApiSchema, path: string): Generator<FieldError> {
+function* checkString(tools: Tools, text: string, schema: OpenApiSchema, path: string): Generator<FieldError> {
   const { maxLength = Infinity, minLength = 0, pattern, format } = schema;
   const { length } = Array.from(text);
   if (length > maxLength) yield tooLong(path, maxLength);
   else if (length < minLength) yield inBody(path, text, `should be at least ${minLength} chars long`);
-  else if (pattern && compilePattern(pattern)?.test(text) === false)
-    yield inBody(path, text, `should match '${pattern}'`);
+  else if (pattern && !tools.cel().pattern(pattern)(text)) yield inBody(path, text, `should match '${pattern}'`);
   if (format && !hasFormat(text, format)) yield inBody(path, text, `${WRONG_TYPE} ${format}: ${JSON.stringify(text)}`);
 }
 
@@ -50,10 +50,16 @@ function* checkNumber(value: number, schema: OpenApiSchema, path: string): Gener
   }
 }
 
-function* checkList(list: unknown[], old: unknown, schema: OpenApiSchema, path: string): Generator<FieldError> {
+function* checkList(
+  tools: Tools,
+  list: unknown[],
+  old: unknown,
+  schema: OpenApiSchema,
+  path: string,
+): Generator<FieldError> {
   const { items, minItems = 0, maxItems = Infinity } = schema;
   for (const [i, item] of list.entries()) {
-    if (items) yield* checkValue(item, oldItemFor(item, old, schema), items, `${path}[${i}]`);
+    if (items) yield* checkValue(tools, item, oldItemFor(item, old, schema), items, `${path}[${i}]`);
   }
   if (list.length < minItems) yield inBody(path, list.length, `should have at least ${minItems} items`);
   if (list.length > maxItems) yield tooMany(path, list.length, maxItems);
@@ -69,7 +75,13 @@ function* checkList(list: unknown[], old: unknown, schema: OpenApiSchema, path: 
   }
 }
 
-function* checkObject(object: JsonObject, old: unknown, schema: OpenApiSchema, path: string): Generator<FieldError> {
+function* checkObject(
+  tools: Tools,
+  object: JsonObject,
+  old: unknown,
+  schema: OpenApiSchema,
+  path: string,
+): Generator<FieldError> {
   const { minProperties = 0, maxProperties = Infinity } = schema;
   const keys = Object.keys(object).filter((key) => object[key] !== undefined);
   if (keys.length < minProperties) yield inBody(path, keys.length, `should have at least ${minProperties} properties`);
@@ -77,17 +89,17 @@ function* checkObject(object: JsonObject, old: unknown, schema: OpenApiSchema, p
   for (const key of keys.sort()) {
     const property = propertyOf(schema, key);
     if (property)
-      yield* checkValue(object[key], isRecord(old) ? own(old, key) : undefined, property, childPath(path, key));
+      yield* checkValue(tools, object[key], isRecord(old) ? own(old, key) : undefined, property, childPath(path, key));
   }
   for (const key of schema.required ?? []) if (!keys.includes(key)) yield required(childPath(path, key));
   if (!schema['x-kubernetes-embedded-resource']) return;
   for (const key of ['apiVersion', 'kind']) if (!keys.includes(key)) yield required(childPath(path, key));
 }
 
-function* checkAlternatives(value: unknown, schema: OpenApiSchema, path: string): Generator<FieldError> {
+function* checkAlternatives(tools: Tools, value: unknown, schema: OpenApiSchema, path: string): Generator<FieldError> {
   const verdict = (complaint: string) => invalid(NO_PATH, '', `"${path}" ${complaint}`);
   const attempts = (schemas: readonly OpenApiSchema[] = []) =>
-    schemas.map((alternative) => [...checkValue(value, undefined, alternative, path)]);
+    schemas.map((alternative) => [...checkValue(tools, value, undefined, alternative, path)]);
   const passes = (results: FieldError[][]) => results.filter((faults) => faults.length === 0).length;
 
   const [any, one, all] = [attempts(schema.anyOf), attempts(schema.oneOf), attempts(schema.allOf)];
@@ -105,19 +117,25 @@ function* checkAlternatives(value: unknown, schema: OpenApiSchema, path: string)
 }
 
 /** A value that an update leaves as it was is not checked, so that a stricter schema does not lock old objects. */
-export function* checkValue(value: unknown, old: unknown, schema: OpenApiSchema, path = ''): Generator<FieldError> {
+export function* checkValue(
+  tools: Tools,
+  value: unknown,
+  old: unknown,
+  schema: OpenApiSchema,
+  path = '',
+): Generator<FieldError> {
   if (equal(value, old)) return;
   yield* checkType(value, schema, path);
   if (value === null) return;
-  yield* checkAlternatives(value, schema, path);
-  if (typeof value === 'string') yield* checkString(value, schema, path);
+  yield* checkAlternatives(tools, value, schema, path);
+  if (typeof value === 'string') yield* checkString(tools, value, schema, path);
   if (typeof value === 'number') yield* checkNumber(value, schema, path);
-  if (Array.isArray(value)) yield* checkList(value, old, schema, path);
+  if (Array.isArray(value)) yield* checkList(tools, value, old, schema, path);
   if (schema.enum && !schema.enum.some((allowed) => equal(allowed, value))) {
     const allowed = schema.enum.map((item) => (typeof item === 'string' ? item : goJson(item)));
     yield unsupported(path, value, allowed);
   }
-  if (isRecord(value)) yield* checkObject(value, old, schema, path);
+  if (isRecord(value)) yield* checkObject(tools, value, old, schema, path);
 }
 
 /** Whether a fault leaves the object too far from its schema for the CEL rules to be run on it. */

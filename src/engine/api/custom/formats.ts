@@ -1,4 +1,4 @@
-// The checks that a schema's `format` and `pattern` stand for.
+// The checks that a schema's `format` stands for.
 import { own } from '../../../kube/json.ts';
 import { checkCidr, checkDnsLabel, checkDnsSubdomain, ipFamilyOf } from '../../../kube/names.ts';
 import { fromTimestamp, parseDuration } from '../../../kube/time.ts';
@@ -29,32 +29,4 @@ const FORMATS: Record<string, (text: string) => boolean> = {
 /** A format that is not known allows anything. */
 export function hasFormat(text: string, format: string): boolean {
   return own(FORMATS, format)?.(text) ?? true;
-}
-
-const POSIX_CLASSES: Record<string, string> = {
-  alnum: 'A-Za-z0-9',
-  alpha: 'A-Za-z',
-  digit: '0-9',
-  lower: 'a-z',
-  upper: 'A-Z',
-  space: '\\s',
-  word: '\\w',
-  xdigit: '0-9A-Fa-f',
-};
-
-/** A pattern in Go's syntax as a regular expression, or `undefined` if it cannot be read. */
-export function compilePattern(pattern: string): RegExp | undefined {
-  const source = pattern
-    .replaceAll('(?i)', '')
-    .replaceAll('(?i:', '(?:')
-    .replaceAll('(?s)', '')
-    .replaceAll('(?P<', '(?<')
-    .replace(/\\./g, (escape) => (escape === '\\A' ? '^' : escape === '\\z' ? '$' : escape))
-    .replace(/\[:(\w+):\]/g, (whole, name: string) => own(POSIX_CLASSES, name) ?? whole);
-  const flags = [/\(\?i[):]/.test(pattern) && 'i', pattern.includes('(?s)') && 's', pattern.includes('\\p{') && 'u'];
-  try {
-    return new RegExp(source, flags.filter(Boolean).join(''));
-  } catch {
-    return undefined;
-  }
 }

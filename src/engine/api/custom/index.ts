@@ -46,7 +46,7 @@ export function customKind<T extends KubeObject = KubeObject>(options: CustomKin
 
   const check = (object: T, old: T | undefined, { apiVersion, tools }: KindContext): FieldError[] => {
     const wanted = schemaFor(apiVersion);
-    const faults = [...checkValue(object, old, wanted), ...checkScale(object, kind.scale?.spec)];
+    const faults = [...checkValue(tools, object, old, wanted), ...checkScale(object, kind.scale?.spec)];
     if (hasRules(wanted) && faults.some(blocksRules)) return [...faults, invalid(NO_PATH, null, NOT_CHECKED)];
     return [...faults, ...checkRules(object, old, wanted, tools)];
   };

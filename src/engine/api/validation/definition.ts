@@ -6,7 +6,6 @@ import { checkDns1035Label, checkDnsSubdomain } from '../../../kube/names.ts';
 import type { apiextensions, CustomResourceDefinition } from '../../../kube/types.ts';
 import type { Context, Tools } from '../api.ts';
 import { checkValue } from '../custom/check.ts';
-import { compilePattern } from '../custom/formats.ts';
 import { applyDefaults, type OpenApiSchema, prune } from '../custom/schema.ts';
 import { messageOf } from '../errors.ts';
 import { eachOf, type Faults, immutable, itemsOf, oneOf, present, requiredOneOf } from './checks.ts';
@@ -60,7 +59,16 @@ function* checkKeywords(path: string, schema: OpenApiSchema): Faults {
   }
 }
 
-function* checkStructure(path: string, schema: OpenApiSchema, place: string): Faults {
+function* checkPattern(path: string, pattern: string, tools: Tools): Faults {
+  const cel = tools.cel();
+  try {
+    cel.pattern(pattern);
+  } catch (error) {
+    yield invalid(path, pattern, `must be a valid regular expression, but isn't: ${messageOf(error)}`);
+  }
+}
+
+function* checkStructure(path: string, schema: OpenApiSchema, place: string, tools: Tools): Faults {
   const { type, pattern } = schema;
   const isOpen = schema['x-kubernetes-preserve-unknown-fields'] ?? schema['x-kubernetes-int-or-string'];
   const where =
@@ -68,9 +76,7 @@ function* checkStructure(path: string, schema: OpenApiSchema, place: string): Fa
   if (!type && !isOpen && !schema.$ref) yield required(`${path}.type`, `must not be empty ${where}`);
   if (type && type !== 'object' && place === 'root') yield invalid(`${path}.type`, type, 'must be object at the root');
   if (type === 'array' && !schema.items) yield required(`${path}.items`, 'must be specified');
-  if (pattern && !compilePattern(pattern)) {
-    yield invalid(`${path}.pattern`, pattern, "must be a valid regular expression, but isn't: error parsing regexp");
-  }
+  if (pattern) yield* checkPattern(`${path}.pattern`, pattern, tools);
   for (const key of isOpen ? [] : (['allOf', 'anyOf', 'oneOf'] as const)) {
     for (const [at, alternative] of itemsOf(`${path}.${key}`, schema[key])) {
       if (alternative.type) yield forbidden(`${at}.type`, 'must be empty to be structural');
@@ -83,13 +89,13 @@ function* checkStructure(path: string, schema: OpenApiSchema, place: string): Fa
   }
 }
 
-function* checkDefault(path: string, schema: OpenApiSchema): Faults {
+function* checkDefault(path: string, schema: OpenApiSchema, tools: Tools): Faults {
   if (schema.default === undefined) return;
   const [value, unknownFields] = [clone(schema.default), []];
   prune(value, schema, unknownFields, path);
   if (unknownFields.length > 0) yield invalid(`${path}.default`, schema.default, 'must not have unknown fields');
   applyDefaults(value, schema);
-  for (const fault of checkValue(value, undefined, schema)) {
+  for (const fault of checkValue(tools, value, undefined, schema)) {
     yield { ...fault, field: /^\w/.test(fault.field) ? `${path}.default.${fault.field}` : `${path}.default` };
   }
 }
@@ -115,10 +121,10 @@ function checkSchema(path: string, version: Version, tools: Tools): FieldError[]
   const parts = [...walk(`${path}.openAPIV3Schema`, version.schema.openAPIV3Schema as OpenApiSchema)];
   const keywords = parts.flatMap(([at, schema]) => [...checkKeywords(at, schema)]);
   const structure = parts
-    .flatMap(([at, schema, place]) => [...checkStructure(at, schema, place)])
+    .flatMap(([at, schema, place]) => [...checkStructure(at, schema, place, tools)])
     .sort((a, b) => compareStrings(formatFieldError(a), formatFieldError(b)));
   if (keywords.length + structure.length > 0) return [...structure, ...keywords];
-  return parts.flatMap(([at, schema]) => [...checkDefault(at, schema), ...checkRuleSyntax(at, schema, tools)]);
+  return parts.flatMap(([at, schema]) => [...checkDefault(at, schema, tools), ...checkRuleSyntax(at, schema, tools)]);
 }
 
 function* checkSubresources(path: string, { subresources }: Version): Faults {
