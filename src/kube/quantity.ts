@@ -16,6 +16,7 @@ const NANOS_PER_MILLI = 10n ** 6n;
 const MAX_BINARY_NANOS = (2n ** 63n - 1n) * NANOS_PER_UNIT;
 /** Keeps `1e999999999` from taking all memory. */
 const MAX_EXPONENT = 1000;
+const MAX_LENGTH = 2000;
 const MAX_CACHED = 10_000;
 
 const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
@@ -45,6 +46,7 @@ interface Reading extends ParsedQuantity {
 }
 
 function read(text: string): Reading {
+  if (text.length > MAX_LENGTH) throw new QuantityError(`a quantity may have at most ${MAX_LENGTH} characters`);
   const match = text === '' ? null : SHAPE.exec(text);
   if (!match) throw new QuantityError(MALFORMED);
   const [, sign, integer, fraction = '', suffix] = match;

@@ -15,6 +15,8 @@ export function fromTimestamp(timestamp: string | null | undefined): number | un
 }
 
 const UNITS: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: SECOND, m: MINUTE, h: HOUR };
+/** Go counts nanoseconds in 63 bits. */
+const MAX_DURATION_MS = 2 ** 63 / 1e6;
 const TERM = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h)/gy;
 
 /** The milliseconds in a Go duration such as `1m30s`, or `undefined` if it is not one. */
@@ -24,6 +26,7 @@ export function parseDuration(text: string): number | undefined {
   const terms = [...unsigned.matchAll(TERM)];
   if (terms.length === 0 || terms.map(([term]) => term).join('') !== unsigned) return undefined;
   const total = terms.reduce((sum, [, amount, unit]) => sum + Number(amount) * UNITS[unit], 0);
+  if (total > MAX_DURATION_MS) return undefined;
   return text.startsWith('-') ? -total : total;
 }
 
