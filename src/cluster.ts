@@ -5,6 +5,7 @@ import type { Reader, Tools } from './engine/api/api.ts';
 import { initialObjects } from './engine/api/bootstrap.ts';
 import { receive } from './engine/api/decode.ts';
 import { builtInKinds } from './engine/api/kinds/index.ts';
+import { checkLoadable } from './engine/api/loadable.ts';
 import { builtInControllers } from './engine/controllers/index.ts';
 import { timersKind } from './engine/controllers/timers.ts';
 import { type Breathe, Driver } from './engine/driver.ts';
@@ -14,6 +15,7 @@ import { Chance } from './engine/runtime/chance.ts';
 import { createScheduler, type Explanation, type Scheduler, schedulerConfigObject } from './engine/scheduler/index.ts';
 import { emptyState, restoreState, type Snapshot, type State } from './engine/state.ts';
 import type { Simulation } from './insight/simulation.ts';
+import { isRecord } from './kube/json.ts';
 import type { KindId, KubeObject, Manifest, ObjectOf, Pod } from './kube/types.ts';
 import type { CommandResult, Io, Settings } from './kubectl/io.ts';
 
@@ -72,6 +74,7 @@ export class Cluster implements Simulation {
   /** Restores objects as a cluster stored them, in any order. No admission runs and no time passes. */
   load(objects: readonly Manifest[]): void {
     const { engine, options } = this;
+    checkLoadable(objects);
     const restored = (objects as KubeObject[]).map(toServedVersion);
     engine.act(`load ${objects.length} objects`, () => {
       engine.load(restored);
@@ -82,6 +85,7 @@ export class Cluster implements Simulation {
 
   /** What the scheduler would do with this unbound, already admitted pod now. Changes nothing. */
   explain(pod: Manifest): Explanation {
+    if (!isRecord(pod)) throw new Error('explain takes a pod');
     const { context } = this.engine;
     const kind = context.api.kinds.get('Pod');
     return this.scheduler.explain((kind ? receive(kind, pod) : pod) as Pod, context);
