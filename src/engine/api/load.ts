@@ -1,5 +1,5 @@
 // Restoring objects as a cluster stored them: defaults are filled in, and nothing else is checked or changed.
-import { equal, extended } from '../../kube/json.ts';
+import { equal, extended, share } from '../../kube/json.ts';
 import { groupOf, keyOf } from '../../kube/meta.ts';
 import { fromTimestamp } from '../../kube/time.ts';
 import type { Condition, KubeObject, Manifest, Namespace } from '../../kube/types.ts';
