@@ -15,6 +15,7 @@ const SECTIONS: Record<string, string[]> = {
   'Using it': [
     'app',
     'why',
+    'large-clusters',
     'flow',
     'import',
     'resilience',
@@ -34,7 +35,7 @@ const SECTIONS: Record<string, string[]> = {
     'rendering',
   ],
   Operators: ['tidb', 'templating', 'tenancy'],
-  'Building on it': ['library', 'builders', 'architecture', 'conformance', 'performance'],
+  'Building on it': ['library', 'builders', 'architecture', 'fidelity', 'performance'],
 };
 
 function sidebar(): { text: string; items: { text: string; link: string }[] }[] {

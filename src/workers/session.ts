@@ -1,5 +1,6 @@
 import { messageOf } from '../engine/api/errors.ts';
 import type { Process } from '../engine/runtime/tasks.ts';
+import type { Ref } from '../insight/workload.ts';
 import { type Action, describeAction } from '../scenario/history/action.ts';
 import type { Listener } from '../scenario/history/replay.ts';
 import { Run } from '../scenario/history/run.ts';
@@ -12,10 +13,14 @@ import type { Batch, Output, Playback } from './protocol.ts';
 const TICK_MS = 16;
 /** While only the clock moves, the page hears of it this often. */
 const CLOCK_REPORT_MS = 100;
+/** While the engine is behind, changes are gathered for this long, so that the page draws less often. */
+const BUSY_REPORT_MS = 100;
 
 export interface CommandOutcome {
   exitCode: number;
   stderr: string;
+  /** What `kubectl edit` asked to open. */
+  toEdit?: Ref;
 }
 
 /** The worker's one run: plays it, changes it one operation at a time, and tells the page what changed. */
@@ -47,7 +52,7 @@ export class Session {
     this.deliver = deliver;
     for (;;) {
       const isBehind = await this.enqueue(() => this.tick());
-      this.report();
+      if (!isBehind || performance.now() - this.reported.at >= BUSY_REPORT_MS) this.report();
       await (isBehind ? nextTask() : new Promise((resolve) => setTimeout(resolve, TICK_MS)));
     }
   }
@@ -70,10 +75,10 @@ export class Session {
   }
 
   /** Shows another run. Call it inside `change`, once that run has been set up without fault. */
-  replace(run: Run): void {
+  replace(run: Run, firstWorkloads?: readonly string[]): void {
     this.current = run;
     this.opened++;
-    this.feed.restart();
+    this.feed.restart(firstWorkloads);
   }
 
   /** A run that has been set up by these actions. */
@@ -92,7 +97,9 @@ export class Session {
   /** Runs a line of the terminal, and resolves when it has ended. One that only reads leaves no mark on the history. */
   async command(line: string, stdin?: string, onOutput?: (text: string) => void): Promise<CommandOutcome> {
     let stderr = '';
+    let toEdit: Ref | undefined;
     const listener = this.listener((text) => (stderr += text), onOutput);
+    listener.edit = (_text, [first]) => void (toEdit = first);
     const { ended } = await this.change(async () => {
       this.print({ stream: 'command', text: line, stdin });
       await this.loadExtras();
@@ -100,7 +107,7 @@ export class Session {
       const process = await this.run.act({ type: 'shell', line, stdin }, { listener });
       return { ended: new Promise<number>((resolve) => process && this.unfinished.push({ process, resolve })) };
     });
-    return { exitCode: await ended, stderr };
+    return { exitCode: await ended, stderr, toEdit };
   }
 
   private listener(onError: (text: string) => void, onOutput?: (text: string) => void): Listener {
