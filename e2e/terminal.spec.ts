@@ -48,14 +48,16 @@ test('a rollout that crashes keeps its old pods, which look different', async ({
   await expect(page.getByRole('button', { name: /^web-.*old revision/ })).toHaveCount(5);
 });
 
-test('an object is edited as YAML in the inspector', async ({ app, page }) => {
+test('kubectl edit opens the object in the editor', async ({ app, page }) => {
   await app.open();
-  await app.inspector.getByRole('tab', { name: 'YAML' }).click();
-  await app.inspector.getByText('replicas: 6').first().click();
+  await app.type('kubectl edit deployment web');
+  const dialog = page.getByRole('dialog', { name: 'Edit Deployment default/web' });
+  await dialog.getByText('replicas: 6').first().click();
   await page.keyboard.press('End');
   await page.keyboard.press('Backspace');
   await page.keyboard.type('3');
-  await app.inspector.getByRole('button', { name: 'Apply' }).click();
+  await dialog.getByRole('button', { name: 'Apply' }).click();
 
+  await expect(dialog).toBeHidden();
   await expect(app.workload('web')).toContainText('3/3');
 });

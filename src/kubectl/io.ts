@@ -17,7 +17,7 @@ export interface Io {
   out(text: string): void;
   err(text: string): void;
   /** Opens an editor. Answers the saved text, or nothing where the editor stays open and saves by itself. */
-  edit?(text: string): string | undefined;
+  edit?(text: string, targets: readonly { kind: string; key: string }[]): string | undefined;
   /** Told of each object that `apply`, `create` or `replace` stored or found unchanged. */
   onApplied?(object: KubeObject): void;
   /** Told of each manifest that was turned down, with the line at which its document starts. */

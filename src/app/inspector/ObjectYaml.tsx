@@ -7,7 +7,7 @@ import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { Gone } from './Gone.tsx';
 
 /** An edit is sent as the difference from the text that it started from, so it keeps what controllers wrote meanwhile. */
-export default function ObjectYaml({ selection }: { selection: Ref }): ReactNode {
+export default function ObjectYaml({ selection, onApplied }: { selection: Ref; onApplied?(): void }): ReactNode {
   const app = useApp();
   const id = refId(selection);
   const baseId = `base ${id}`;
@@ -25,7 +25,7 @@ export default function ObjectYaml({ selection }: { selection: Ref }): ReactNode
       app.state.drafts[baseId] ?? edited,
       edited,
     );
-    if (problems.length === 0) await app.kubectl(mergePatch(selection, patch));
+    if (problems.length === 0 && (await app.kubectl(mergePatch(selection, patch)))) onApplied?.();
     return problems;
   };
   return <ManifestEditor id={id} label={`YAML of ${id}`} original={text ?? ''} apply={apply} />;

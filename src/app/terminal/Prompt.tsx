@@ -1,6 +1,8 @@
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, lazy, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { isIncomplete } from '../../kubectl/shell/syntax.ts';
 import { useApp } from '../store/hooks.ts';
+
+const EditDialog = lazy(() => import('./EditDialog.tsx'));
 
 const MAX_HISTORY = 200;
 const MAX_CANDIDATES = 40;
@@ -24,6 +26,11 @@ export function Prompt({ onGrow }: { onGrow(): void }): ReactNode {
     setCandidates([]);
   };
 
+  const run = async (line: string): Promise<void> => {
+    const outcome = await app.attempt(() => app.calls.control.command(line));
+    if (outcome?.toEdit) app.showDialog(<EditDialog selection={outcome.toEdit} />);
+  };
+
   const submit = (): void => {
     const line = text.trim();
     type('');
@@ -31,7 +38,7 @@ export function Prompt({ onGrow }: { onGrow(): void }): ReactNode {
     const lines = [...history.current.lines.filter((other) => other !== line), line].slice(-MAX_HISTORY);
     history.current = { lines, position: lines.length, unsent: '' };
     if (line === 'clear') app.set({ output: [] });
-    else void app.attempt(() => app.calls.control.command(line));
+    else void run(line);
   };
 
   const recall = (move: number): void => {

@@ -23,7 +23,10 @@ function run(call: Call): void {
     );
   }
   const text = targets.map(({ object }) => toYaml(object)).join('---\n');
-  const saved = call.io.edit(text);
+  const saved = call.io.edit(
+    text,
+    targets.map((target) => ({ kind: target.kind.id, key: keyAt(target) })),
+  );
   if (saved === undefined) return;
   if (saved === text) return call.note('Edit cancelled, no changes made.');
   if (!saved.trim()) return call.note('Edit cancelled, saved file was empty.');

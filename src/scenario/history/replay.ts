@@ -32,7 +32,7 @@ export interface Command {
   process: Process<number>;
 }
 
-const SILENT: Listener = { out: () => undefined, err: () => undefined };
+const SILENT: Listener = { out: () => undefined, err: () => undefined, edit: () => undefined };
 
 /** With the record that `kubectl apply` keeps, so that a later apply can tell what was removed. */
 function asApplied(object: Manifest): Manifest {
