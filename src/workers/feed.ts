@@ -55,10 +55,11 @@ export class Feed {
   }
 
   /** The page drops all its rows when another run opens, so they need not be removed one by one. */
-  restart(): void {
+  restart(firstWorkloads: readonly string[] = []): void {
     this.stop?.();
     this.api = undefined;
     for (const rows of [this.nodes, this.pods, this.workloads]) rows.clear();
+    this.workloads.invalidate(firstWorkloads);
   }
 
   /** Switching to another cluster, as going back in time does, keeps the rows that both have. */

@@ -4,20 +4,22 @@ import type { Opened } from '../../workers/calls/saving.ts';
 import type { App } from '../store/app.ts';
 import type { AppState } from '../store/state.ts';
 
+const MAX_ORDERED_WORKLOADS = 40;
 const LOSSES = {
   history: 'The cluster is as it was saved. Its history could not be replayed here, so the timeline starts now.',
   sameness:
     'This was made by another version of Kubarium. Its commands were replayed, and the outcome differs in places.',
 };
 
-export function screenOf({ title, focus, view, flowMode, groupBy, scenario }: AppState): Screen {
+export function screenOf({ title, focus, view, flowMode, groupBy, scenario, rows }: AppState): Screen {
   const place = scenario && {
     text: scenario.text,
     lesson: scenario.lesson,
     step: scenario.step,
     phase: scenario.phase,
   };
-  return { title, focus, view, flowMode, groupBy, scenario: place };
+  const workloads = [...rows.workloads.keys()].slice(0, MAX_ORDERED_WORKLOADS);
+  return { title, focus, view, flowMode, groupBy, workloads, scenario: place };
 }
 
 /** `subject` begins the sentence about a fault, as in "This link". Answers whether anything opened. */

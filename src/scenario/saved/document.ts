@@ -71,6 +71,8 @@ const screen = z.object({
   view: maybeText,
   flowMode: maybeText,
   groupBy: maybeText,
+  /** The first of them, in the order that gave them their colours. */
+  workloads: z.optional(z.array(text)),
   scenario: z.optional(scenario),
 });
 

@@ -1,5 +1,6 @@
 // Runs to files and links, and back. The page only ever sees their bytes.
 import { messageOf } from '../../engine/api/errors.ts';
+import { listWorkloads, refId, refTo } from '../../insight/workload.ts';
 import { describeAction } from '../../scenario/history/action.ts';
 import { MAX_REOPENED_STEPS, type Run } from '../../scenario/history/run.ts';
 import type { Bytes } from '../../scenario/saved/bytes.ts';
@@ -87,6 +88,7 @@ function rehearse({ cluster, moment }: Run): void {
   const feed = new Feed();
   feed.follow(cluster.engine.api);
   feed.take(cluster.engine.api, moment.at);
+  feed.restart();
 }
 
 async function open(session: Session, read: () => Promise<Document>): Promise<Opened> {
@@ -97,7 +99,11 @@ async function open(session: Session, read: () => Promise<Document>): Promise<Op
     return await session.change(async () => {
       const { run, lost } = await runOf(session.machinery, document);
       if (run.start.snapshot) rehearse(run);
-      session.replace(run);
+      const existing = new Set(listWorkloads(run.cluster.engine.api).map((workload) => refId(refTo(workload))));
+      session.replace(
+        run,
+        document.screen.workloads?.filter((id) => existing.has(id)),
+      );
       return { run: session.opened, screen: document.screen, lost };
     });
   } catch (error) {

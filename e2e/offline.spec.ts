@@ -1,0 +1,56 @@
+import type { Page } from '@playwright/test';
+import { serve, type Serving } from '../src/cli/site-files.ts';
+import { expect, test } from './app.ts';
+
+test.use({ serviceWorkers: 'allow' });
+
+/** A host of the site that can be switched off. The browser's own offline switch does not reach every worker. */
+async function host(site: string | undefined, release = () => ''): Promise<Serving> {
+  return serve(async (path) => {
+    const response = path.startsWith('/docs/') ? await fetch(site + path.slice('/docs/'.length)) : undefined;
+    if (!response?.ok) return undefined;
+    const name = path.endsWith('/') ? 'index.html' : path;
+    if (name !== '/docs/service-worker.js') return { name, body: new Uint8Array(await response.arrayBuffer()) };
+    return { name, body: (await response.text()).replace(/\b[0-9a-f]{12}\b/, `$&${release()}`) };
+  });
+}
+
+const isServed = (page: Page) =>
+  page.waitForFunction(() => navigator.serviceWorker.controller, null, { timeout: 60_000 });
+
+test('once loaded, everything works with the network off, and after a reload', async ({ app, page, baseURL }) => {
+  const server = await host(baseURL);
+  await page.goto(`${server.origin}/docs/`);
+  await isServed(page).finally(() => server.close());
+
+  await app.type('kubectl scale deployment web --replicas=3');
+  await expect(app.workload('web')).toContainText('3/3');
+  await app.view('YAML');
+  await expect(page.getByRole('main')).toContainText('replicas: 3');
+
+  await page.reload();
+  await expect(app.workload('web')).toContainText('3/3');
+  await page.goto(`${server.origin}/docs/?preset=templating`);
+  await expect(page.getByRole('region', { name: 'Workloads' })).toContainText('-web');
+});
+
+test('a new release takes over, and only the one before it is kept', async ({ page, baseURL }) => {
+  let release = '';
+  const server = await host(baseURL, () => release);
+  try {
+    await page.goto(`${server.origin}/docs/`);
+    await isServed(page);
+    for (release of ['-second', '-third']) {
+      await page.evaluate(async () => {
+        const changed = new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = resolve));
+        await (await navigator.serviceWorker.ready).update();
+        await changed;
+      });
+    }
+
+    const names = [expect.stringMatching(/\/docs\/ \w+-second$/), expect.stringMatching(/\/docs\/ \w+-third$/)];
+    await expect.poll(() => page.evaluate(() => caches.keys())).toEqual(names);
+  } finally {
+    server.close();
+  }
+});
