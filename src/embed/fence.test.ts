@@ -35,6 +35,7 @@ describe.each(Object.entries(RENDERERS))('%s', (_, render) => {
       text: '- x\n\n  ```kubarium\n  a: 1\n  ```',
       attributes: { scenario: 'a: 1\n' },
     },
+    { rule: 'the spelling of MkDocs', text: '```kubarium read_only\n```', attributes: { 'read-only': '' } },
     {
       rule: 'attributes are bare, quoted or flags',
       text: '```kubarium src=a.yaml panels="map terminal" label=\'A "b"\' read-only\n```',

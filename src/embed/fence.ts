@@ -17,7 +17,9 @@ export function fenceMeta(info: string): string | undefined {
 /** The element's attributes for a fence. Only its own are let through, so a fence cannot add a handler or a directive. */
 export function fenceAttributes(meta: string, body: string, place: string): Record<string, string> {
   const attributes: Record<string, string> = {};
-  for (const [, name, doubleQuoted, singleQuoted, bare] of meta.matchAll(ATTRIBUTE)) {
+  for (const [, written, doubleQuoted, singleQuoted, bare] of meta.matchAll(ATTRIBUTE)) {
+    // MkDocs allows no hyphen in a fence's options, so its pages say `read_only`.
+    const name = written.replace('_', '-');
     if (!ATTRIBUTES.includes(name)) {
       throw new Error(`${place}: a kubarium fence has no attribute "${name}". It takes ${ATTRIBUTES.join(', ')}.`);
     }

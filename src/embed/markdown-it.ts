@@ -9,7 +9,7 @@ interface MarkdownIt {
 
 interface State {
   tokens: { type: string; info: string; content: string; map: [number, number] | null }[];
-  env?: { relativePath?: unknown };
+  env?: object;
 }
 
 /** Braces and line ends too, so that no template engine or minifier further on finds anything to do. */
@@ -17,11 +17,13 @@ const escape = (text: string): string => text.replace(/[&<>"'{}\r\n]/g, (sign) =
 
 /** Turns each `kubarium` code fence into a `<kubarium-cluster>`. */
 export default function markdownItKubarium(md: MarkdownIt, defaults: FenceDefaults = {}): void {
-  md.core.ruler.push('kubarium', ({ tokens, env }) => {
+  md.core.ruler.push('kubarium', ({ tokens, env = {} }) => {
+    // VitePress says which page this is.
+    const page = 'relativePath' in env ? String(env.relativePath) : 'Markdown';
     for (const token of tokens) {
       const meta = token.type === 'fence' ? fenceMeta(token.info) : undefined;
       if (meta === undefined) continue;
-      const place = `${env?.relativePath ?? 'Markdown'}:${(token.map?.[0] ?? 0) + 1}`;
+      const place = `${page}:${(token.map?.[0] ?? 0) + 1}`;
       const attributes = Object.entries({ ...defaults, ...fenceAttributes(meta, token.content, place) });
       const written = attributes.map(([name, value]) => ` ${name}="${escape(value)}"`).join('');
       token.type = 'html_block';

@@ -1,8 +1,8 @@
-// `npm run check:package [tarball|git]`: installs the last commit outside the checkout, and uses it as a user would.
+// `npm run check:package [tarball|git]`: installs the working tree outside the checkout, and uses it as a user would.
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -29,14 +29,22 @@ function run(cwd: string, program: string, ...words: string[]): string {
   return stdout;
 }
 
+/** A repository of one commit, with all that `git add` would take from the checkout. */
+function snapshot(folder: string): void {
+  const names = run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
+  for (const name of names) if (name && existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(folder, name));
+  run(folder, 'git', 'init', '--quiet');
+  run(folder, 'git', 'add', '--all');
+  run(folder, 'git', '-c', 'user.name=check', '-c', 'user.email=', 'commit', '--quiet', '--message=Snapshot');
+}
+
 /** Each answers what to give to `npm install`. */
 const SOURCES: Record<string, (scratch: string) => string> = {
   tarball(scratch) {
-    run(scratch, 'git', 'clone', '--quiet', ROOT, 'clone');
-    const printed = run(join(scratch, 'clone'), 'npm', 'pack', '--silent', '--pack-destination', scratch);
+    const printed = run(join(scratch, 'source'), 'npm', 'pack', '--silent', '--pack-destination', scratch);
     return join(scratch, printed.trim());
   },
-  git: () => `git+${pathToFileURL(ROOT).href}`,
+  git: (scratch) => `git+${pathToFileURL(join(scratch, 'source')).href}`,
 };
 
 function checkLibrary(project: string): void {
@@ -104,6 +112,7 @@ assert.doesNotMatch(
   'the lockfile names a registry',
 );
 const scratch = mkdtempSync(join(tmpdir(), 'kubarium-package-'));
+snapshot(join(scratch, 'source'));
 for (const name of asked.length > 0 ? asked : Object.keys(SOURCES)) await check(name, scratch);
 // After a failure it stays, to be looked at.
 rmSync(scratch, { recursive: true });
