@@ -48,7 +48,7 @@ test('a large file that is cut off, or cancelled, leaves the cluster as it was',
   await app.open();
   await choose(app, 'cut.yaml', Buffer.from(repeated(30)));
   await expect(page.getByRole('alert')).toContainText(/cut\.yaml, line \d+.*cut off/);
-  await page.getByRole('button', { name: 'Close' }).click();
+  await page.getByRole('button', { name: 'Close', exact: true }).click();
 
   await choose(app, 'large.yaml.gz', gzipSync(`${repeated(1500)}kind: List\n`));
   const progress = page.getByRole('dialog', { name: 'Importing' });

@@ -107,12 +107,10 @@ export function ImportReportDialog({ title, report, refusals, addFiles }: Props)
         </Section>
         <Remarks
           title={`Refused: ${plural(refusals.length, 'object')}`}
-          remarks={refusals
-            .slice(0, REFUSALS_SHOWN)
-            .map(({ place, message, hint = '' }) => ({
-              text: `${message} ${hint}`,
-              names: { count: 1, first: [place] },
-            }))}
+          remarks={refusals.slice(0, REFUSALS_SHOWN).map(({ place, message, hint = '' }) => ({
+            text: `${message} ${hint}`,
+            names: { count: 1, first: [place] },
+          }))}
         />
         <Missing report={report} addFiles={addFiles} />
         <Remarks

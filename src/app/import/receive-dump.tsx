@@ -9,6 +9,8 @@ import './import.css';
 
 /** A quick read shows no dialog that would only flash. */
 const PROGRESS_DELAY_MS = 300;
+/** Less than this may be going back to the editor, whose dialog must then still be open. */
+const MIN_BYTES_FOR_PROGRESS = 1_000_000;
 
 /** A file that was picked by hand is read whatever its name. A folder holds other things too. */
 function sourcesOf(entries: readonly Entry[]): Source[] {
@@ -19,7 +21,9 @@ function sourcesOf(entries: readonly Entry[]): Source[] {
 /** Answers false for what is no dump, and is left to be applied to the open cluster. */
 async function importSources(app: App, sources: readonly Source[]): Promise<boolean> {
   const progress = <ImportProgress />;
-  const timer = setTimeout(() => app.showDialog(progress), PROGRESS_DELAY_MS);
+  const size = sources.reduce((sum, { content }) => sum + content.size, 0);
+  const mayBeLong = size > MIN_BYTES_FOR_PROGRESS || sources.some(({ name }) => /\.gz$/i.test(name));
+  const timer = mayBeLong ? setTimeout(() => app.showDialog(progress), PROGRESS_DELAY_MS) : undefined;
   const outcome = await app.calls.import.open(sources).finally(() => {
     clearTimeout(timer);
     if (app.state.dialog === progress) app.showDialog();
