@@ -69,3 +69,14 @@ test('any text prints, or is refused with a JsonPathError', () => {
     { seed: 4, numRuns: 3000 },
   );
 });
+
+test.each([
+  ['{....a}', 'invalid multiple recursive descent'],
+  [`{${'[0,0]'.repeat(40)}}`, 'finds too many values'],
+  [`{${'..[*]'.repeat(20)}}`, 'finds too many values'],
+  ['{range [0,0]}'.repeat(40), 'finds too many values'],
+])('a path whose results multiply is stopped (%#)', (template, message) => {
+  const nested: unknown = JSON.parse('['.repeat(60) + ']'.repeat(60));
+
+  expect(() => printJsonPath(parseJsonPath(template), nested)).toThrow(message);
+});

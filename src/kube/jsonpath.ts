@@ -17,6 +17,9 @@ type Part = string | { steps: Step[]; body?: Part[] };
 export type JsonPath = readonly Part[];
 
 const MAX_DEPTH = 50;
+/** Unions and descents multiply what a path finds. It may go over this many values, and over all of a large document a few times. */
+const FREE_VALUES = 200_000;
+const MAX_PASSES = 10;
 const FIELD = /(?:\\[^]|[^\s.,[\]$@{}])*/y;
 const WORD = /[^\s.,[\]$@{}]+/y;
 const NUMBER = /[+-]?[\d.]*/y;
@@ -105,6 +108,8 @@ function parseAction(text: string, start: number, depth: number): { steps: Step[
   while (text[at] !== '}') {
     if (at >= text.length || text[at] === '\n') throw new JsonPathError('unclosed action');
     const [found, length] = parseStep(text, at, depth);
+    if (found.at(0)?.type === 'descendants' && steps.at(-1)?.type === 'descendants')
+      throw new JsonPathError('invalid multiple recursive descent');
     steps.push(...found);
     at += length;
   }
@@ -145,6 +150,31 @@ function descendantsOf(value: unknown): unknown[] {
   return children.length > 0 ? [value, ...children.flatMap(descendantsOf)] : [];
 }
 
+/** One evaluation over one document. */
+interface Search {
+  /** A missing key is an error. */
+  strict: boolean;
+  counted(found: unknown[]): unknown[];
+}
+
+function sizeOf(value: unknown): number {
+  return childrenOf(value).reduce<number>((size, child) => size + sizeOf(child), 1);
+}
+
+function searchOf(document: unknown, strict: boolean): Search {
+  let spent = 0;
+  let allowance: number | undefined;
+  return {
+    strict,
+    counted(found) {
+      spent += found.length;
+      if (spent > FREE_VALUES && spent > (allowance ??= MAX_PASSES * sizeOf(document)))
+        throw new JsonPathError('the expression finds too many values');
+      return found;
+    },
+  };
+}
+
 function goTypeOf(value: unknown): string {
   if (typeof value === 'number') return Number.isInteger(value) ? 'int64' : 'float64';
   return typeof value === 'object' ? 'map[string]interface {}' : typeof value === 'boolean' ? 'bool' : 'string';
@@ -173,10 +203,10 @@ const COMPARISONS: Record<string, (order: number) => boolean> = {
   '>=': (order) => order >= 0,
 };
 
-function passes(item: unknown, { left, operator, right }: Step & { type: 'filter' }, strict: boolean): boolean {
-  const lefts = follow(left, item, strict && operator !== undefined);
+function passes(item: unknown, { left, operator, right }: Step & { type: 'filter' }, search: Search): boolean {
+  const lefts = follow(left, item, operator === undefined ? { ...search, strict: false } : search);
   if (operator === undefined || lefts.length === 0) return lefts.length > 0;
-  const rights = follow(right, item, strict);
+  const rights = follow(right, item, search);
   if (rights.length === 0) return false;
   if (lefts.length > 1 || rights.length > 1) throw new JsonPathError('can only compare one element at a time');
   const holds = own(COMPARISONS, operator);
@@ -187,27 +217,28 @@ function passes(item: unknown, { left, operator, right }: Step & { type: 'filter
   return holds(typeof a === 'string' ? compareStrings(a, b as string) : Number(a) - Number(b));
 }
 
-function take(step: Step, values: unknown[], strict: boolean): unknown[] {
+function take(step: Step, values: unknown[], search: Search): unknown[] {
   switch (step.type) {
     case 'field': {
       const found = values.map((value) => (isRecord(value) ? own(value, step.name) : undefined));
       const present = found.filter((value) => value !== undefined);
-      if (strict && values.length > 0 && present.length === 0) throw new JsonPathError(`${step.name} is not found`);
+      if (search.strict && values.length > 0 && present.length === 0)
+        throw new JsonPathError(`${step.name} is not found`);
       return present;
     }
     case 'children':
-      return values.flatMap(childrenOf);
+      return values.flatMap((value) => search.counted(childrenOf(value)));
     case 'descendants':
-      return values.flatMap(descendantsOf);
+      return values.flatMap((value) => search.counted(descendantsOf(value)));
     case 'slice':
-      return values.flatMap((value) => slice(value, step));
+      return values.flatMap((value) => search.counted(slice(value, step)));
     case 'union':
-      return step.choices.flatMap((choice) => values.flatMap((value) => follow(choice, value, strict)));
+      return step.choices.flatMap((choice) => values.flatMap((value) => search.counted(follow(choice, value, search))));
     case 'filter':
       return values.flatMap((value) => {
         if (!Array.isArray(value))
           throw new JsonPathError(`${goJson(value)} is not array or slice and cannot be filtered`);
-        return value.filter((item) => passes(item, step, strict)) as unknown[];
+        return search.counted(value).filter((item) => passes(item, step, search));
       });
     case 'literal':
       return [step.value];
@@ -218,18 +249,22 @@ function take(step: Step, values: unknown[], strict: boolean): unknown[] {
   }
 }
 
-function follow(steps: readonly Step[], value: unknown, strict: boolean): unknown[] {
-  return steps.reduce((values, step) => take(step, values, strict), [value]);
+function follow(steps: readonly Step[], value: unknown, search: Search): unknown[] {
+  return steps.reduce((values, step) => take(step, values, search), [value]);
+}
+
+function evaluate(path: JsonPath, value: unknown, search: Search): unknown[][] {
+  return path.flatMap((part) => {
+    if (typeof part === 'string') return [[part]];
+    const { steps, body } = part;
+    const found = follow(steps, value, search);
+    return body ? found.flatMap((item) => evaluate(body, item, search)) : [found];
+  });
 }
 
 /** What each part of the template finds. With `strict`, a missing key is an error. */
 export function evaluateJsonPath(path: JsonPath, value: unknown, strict = false): unknown[][] {
-  return path.flatMap((part) => {
-    if (typeof part === 'string') return [[part]];
-    const { steps, body } = part;
-    const found = follow(steps, value, strict);
-    return body ? found.flatMap((item) => evaluateJsonPath(body, item, strict)) : [found];
-  });
+  return evaluate(path, value, searchOf(value, strict));
 }
 
 export function printJsonPath(path: JsonPath, value: unknown, strict = false): string {
