@@ -27,7 +27,7 @@ interface Tracked {
   /** What it was kept as before it was restored. */
   sort?: Label['sort'];
   /** The newest saved file, which is all there is after a crash if storage fails. */
-  packed?: Pick<Packed, 'bytes' | 'title'>;
+  packed?: Pick<Packed, 'bytes' | 'title'> & Partial<Packed>;
 }
 
 const keepers = new WeakMap<App, Keeper>();
@@ -138,6 +138,7 @@ export class Keeper {
     }
     if (!this.isWorthSaving(current)) return;
     if (isNamed) return this.saveNow(current);
+    if (current.packed?.isPreset) return;
     const hasDrifted = (['version', 'focus', 'view', 'flowMode', 'groupBy'] as const).some(
       (key) => state[key] !== before[key],
     );

@@ -6,9 +6,9 @@ const HAS_WORK = 'kubarium.has-work';
 /** Work that brings the tab down as it opens is not opened by itself more often than this. */
 const MAX_TRIES = 3;
 
-function ifAllowed<T>(use: () => T): T | undefined {
+function ifAllowed<T>(access: () => T): T | undefined {
   try {
-    return use();
+    return access();
   } catch {
     return undefined;
   }

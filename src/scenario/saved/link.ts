@@ -74,7 +74,7 @@ export async function linkToRun(run: Run, screen: Screen, breathe?: Breathe): Pr
 
 /** A scenario from its start. Answers nothing if it does not fit, or cannot be cleaned with certainty. */
 export async function linkToScenario(source: string, lesson?: string): Promise<Link | undefined> {
-  const text = cleanScenario(source);
+  const text = cleanScenario({ text: source, lesson });
   const fragment = text && (await toFragment({ kubarium: 'scenario', version: VERSION, text, lesson }));
   return fragment ? { fragment, holds: 'scenario', isCleaned: text !== source } : undefined;
 }

@@ -55,7 +55,7 @@ export function historyMayHoldSecrets({ start, actions, snapshot, screen }: Shar
   if (snapshot.counters.some(([subject]) => /\bSecret\b/.test(subject))) return true;
   if ([...objectsIn(start.snapshot), ...objectsIn(snapshot)].some(objectMayHold)) return true;
   if (filesMayHold(start.files)) return true;
-  if (screen.scenario && cleanScenario(screen.scenario.text) !== screen.scenario.text) return true;
+  if (screen.scenario && cleanScenario(screen.scenario) !== screen.scenario.text) return true;
   return actions.some((action) => {
     if (action.type === 'shell') return isSuspicious(action.line) || isSuspicious(action.stdin ?? '');
     if (action.type === 'files') return filesMayHold(action.files);
@@ -146,8 +146,9 @@ export function withoutSecrets({ start, snapshot, screen }: Shared): { snapshot:
     objects: objects.filter((object) => !recipes.includes(object)).map(clean),
   }));
 
-  const text = screen.scenario && cleanScenario(screen.scenario.text);
-  const isSafe = text !== undefined && !values.some((value) => text.includes(value));
+  const text = screen.scenario && cleanScenario(screen.scenario);
+  const isSafe =
+    text !== undefined && (screen.scenario?.lesson !== undefined || !values.some((value) => text.includes(value)));
   return {
     snapshot: { ...snapshot, kinds: kinds.filter(({ objects }) => objects.length > 0), events: [] },
     screen: { ...screen, scenario: screen.scenario && isSafe ? { ...screen.scenario, text } : undefined },
@@ -155,7 +156,9 @@ export function withoutSecrets({ start, snapshot, screen }: Shared): { snapshot:
 }
 
 /** The text as it is, or with the Secrets among its manifests emptied, or nothing if values may be elsewhere in it. */
-export function cleanScenario(text: string): string | undefined {
+export function cleanScenario({ text, lesson }: { text: string; lesson?: string }): string | undefined {
+  // The lessons are public.
+  if (lesson !== undefined) return text;
   const scenario = parseScenario(text);
   const { source, manifests, ...rest } = scenario;
   const objects = manifestsOf(scenario).map(({ object }) => object);
