@@ -1,4 +1,5 @@
 // What can be told before an expression runs. It follows only the evident types, and lets the rest pass.
+import { undefinedFields } from './fields.ts';
 import { FUNCTIONS } from './library/index.ts';
 import { accepts } from './library/overloads.ts';
 import { compilePattern } from './library/strings.ts';
@@ -111,6 +112,7 @@ class Checker {
 export function check(source: string, root: Node, options: CompileOptions): Type {
   const checker = new Checker(source, options);
   const type = checker.typeOf(root, []);
+  if (options.shapes) checker.faults.push(...undefinedFields(source, root, options.shapes));
   if (checker.faults.length === 0) return type;
   throw new SyntaxError(
     checker.faults

@@ -19,6 +19,16 @@ export interface Cel {
 export interface CompileOptions {
   /** The variables that exist, with `dyn` for those that have no schema. Without it, any name may be used. */
   variables?: Readonly<Record<string, 'dyn' | 'typed'>>;
+  /** The variables whose fields are known, so that naming another is a fault. */
+  shapes?: Readonly<Record<string, Shape>>;
+}
+
+/** What is known of a value. With neither function, it may be anything. */
+export interface Shape {
+  /** Answers nothing for a field that the object cannot have. */
+  field?: (name: string) => Shape | undefined;
+  /** Of a list. */
+  item?: () => Shape;
 }
 
 export type AccessQuestion = Partial<

@@ -1,7 +1,8 @@
 // A CustomResourceDefinition: its names, its versions, and the rules that make a schema structural.
+import type { Shape } from '../../../kube/cel/types.ts';
 import { type FieldError, forbidden, formatFieldError, invalid } from '../../../kube/field-errors.ts';
 import { required, unsupported } from '../../../kube/field-errors.ts';
-import { clone, compareStrings, equal, isRecord } from '../../../kube/json.ts';
+import { clone, compareStrings, equal, isRecord, own } from '../../../kube/json.ts';
 import { checkDns1035Label, checkDnsSubdomain } from '../../../kube/names.ts';
 import type { apiextensions, CustomResourceDefinition } from '../../../kube/types.ts';
 import type { Context, Tools } from '../api.ts';
@@ -100,6 +101,20 @@ function* checkDefault(path: string, schema: OpenApiSchema, tools: Tools): Fault
   }
 }
 
+/** Any object may be a resource, which has these without declaring them. A name with `__` in it is an escaped one. */
+const MAY_BE_UNDECLARED = /^(apiVersion|kind|metadata)$|__/;
+
+function shapeOf({ properties, items }: OpenApiSchema): Shape {
+  if (items) return { item: () => shapeOf(items) };
+  if (!properties) return {};
+  return {
+    field(name) {
+      const property = own(properties, name);
+      return MAY_BE_UNDECLARED.test(name) ? {} : property && shapeOf(property);
+    },
+  };
+}
+
 function* checkRuleSyntax(path: string, schema: OpenApiSchema, tools: Tools): Faults {
   for (const [at, { rule }] of itemsOf(`${path}.x-kubernetes-validations`, schema['x-kubernetes-validations'])) {
     if (!rule) {
@@ -108,7 +123,7 @@ function* checkRuleSyntax(path: string, schema: OpenApiSchema, tools: Tools): Fa
     }
     const cel = tools.cel();
     try {
-      cel.compile(rule, { variables: { self: 'typed', oldSelf: 'typed' } });
+      cel.compile(rule, { variables: { self: 'typed', oldSelf: 'typed' }, shapes: { self: shapeOf(schema) } });
     } catch (error) {
       yield invalid(`${at}.rule`, rule, `compilation failed: ${messageOf(error)}`);
     }
