@@ -3,6 +3,7 @@ import { withFinalizer, withMetadata, withoutFinalizer } from '../../kube/meta.t
 import { fromTimestamp, SECOND, toTimestamp } from '../../kube/time.ts';
 import type { KindId, KubeObject } from '../../kube/types.ts';
 import type { DeleteOptions } from './api.ts';
+import { forbiddenRequest } from './errors.ts';
 import type { Caller } from './backend.ts';
 import type { RegisteredKind } from './kind.ts';
 import { Request } from './request.ts';
@@ -57,6 +58,8 @@ export function remove(caller: Caller, id: KindId, key: string, options: DeleteO
   const kind = caller.backend.kindOf(id);
   const old = stored(caller.backend, kind, key);
   const request = new Request(caller, { kind, operation: 'DELETE', object: old, old }, options);
+  const objection = kind.whyUndeletable?.(old);
+  if (objection) throw request.refuse(forbiddenRequest(kind, old.metadata.name, objection));
   request.mutate();
   request.validate();
   // A webhook may have written to the object.

@@ -81,6 +81,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
   warnings?(object: T, old: T | undefined): Iterable<string>;
   /** Whether an update raises `metadata.generation`. A kind without this has no generation. */
   isNewGeneration?(object: T, old: T): boolean;
+  /** Why the object may not be deleted at all, if so. */
+  whyUndeletable?(object: T): string | undefined;
   /** The seconds that a deleted object lingers for its kubelet, given those asked for. */
   gracePeriod?(object: T, requested: number | undefined): number;
   /** The object as it is marked for deletion. */

@@ -29,6 +29,8 @@ export const priorityClass: Kind<PriorityClass> = {
   },
   isNewGeneration: () => false,
   validate: validatePriorityClass,
+  whyUndeletable: ({ metadata }) =>
+    metadata.name.startsWith('system-') ? 'this is a system priority class and cannot be deleted' : undefined,
 };
 
 export const runtimeClass: Kind<RuntimeClass> = {
