@@ -1,3 +1,4 @@
+import { extended } from '../../kube/json.ts';
 import type { Toleration } from '../../kube/taints.ts';
 import type { Pod } from '../../kube/types.ts';
 import { NOT_READY_TAINT, UNREACHABLE_TAINT } from '../../kube/well-known.ts';
@@ -23,6 +24,6 @@ export const defaultTolerationSeconds: AdmissionHook<Pod> = {
     );
     return lacking.length === 0
       ? undefined
-      : { ...pod, spec: { ...pod.spec, tolerations: [...tolerations, ...lacking] } };
+      : { ...pod, spec: extended(pod.spec, { tolerations: [...tolerations, ...lacking] }) };
   },
 };

@@ -1,3 +1,4 @@
+import { extended } from '../../kube/json.ts';
 import type { Pod, PriorityClass } from '../../kube/types.ts';
 import { isLeftOutOfDump } from '../api/absent-references.ts';
 import type { AdmissionHook, WriteRequest } from '../api/admission-hook.ts';
@@ -52,7 +53,7 @@ function withStanding(request: WriteRequest<Pod>, api: Reader): Pod {
     const computed = `priority admission controller computed ${standing[field]} from the given PriorityClass name`;
     throw refusal(request, `the ${what} (${stated}) must not be provided in pod spec; ${computed}`);
   }
-  return { ...pod, spec: { ...pod.spec, ...standing } };
+  return { ...pod, spec: extended(pod.spec, standing) };
 }
 
 /** Turns a pod's class name into its priority. */

@@ -1,4 +1,5 @@
 import { ROOT_CA_CONFIG_MAP } from '../../kube/config-references.ts';
+import { extended } from '../../kube/json.ts';
 import { keyFor } from '../../kube/meta.ts';
 import { allContainers } from '../../kube/pod.ts';
 import type { Container, core, Pod, PodSpec, ServiceAccount } from '../../kube/types.ts';
@@ -44,7 +45,9 @@ function tokenMounts(spec: PodSpec, suffix: string): Partial<PodSpec> {
   const present = volumes.find(({ name }) => name.startsWith(VOLUME_PREFIX));
   const mount = { name: present?.name ?? VOLUME_PREFIX + suffix, readOnly: true, mountPath: MOUNT_PATH };
   const mounted = (container: Container): Container =>
-    lacksToken(container) ? { ...container, volumeMounts: [...(container.volumeMounts ?? []), mount] } : container;
+    lacksToken(container)
+      ? extended(container, { volumeMounts: [...(container.volumeMounts ?? []), mount] })
+      : container;
   return {
     volumes: present ? volumes : [...volumes, { name: mount.name, projected: TOKEN }],
     containers: containers.map(mounted),
@@ -92,7 +95,7 @@ export const serviceAccount: AdmissionHook<Pod> = {
     }
     const name = pod.spec.serviceAccountName || 'default';
     const account = accountFor(request, name, api);
-    const spec = { ...pod.spec, serviceAccountName: name, serviceAccount: name };
+    const spec = extended(pod.spec, { serviceAccountName: name, serviceAccount: name });
     if (spec.automountServiceAccountToken ?? account.automountServiceAccountToken ?? true) {
       // Replicas get one suffix, so that their specs stay equal and can be shared.
       Object.assign(spec, tokenMounts(spec, suffixFrom(chance.of(pod.metadata.generateName ?? pod.metadata.name))));

@@ -39,7 +39,9 @@ export function create(caller: Caller, input: Manifest, options: WriteOptions = 
   if (kind.verbs && !kind.verbs.includes('update')) {
     throw new ApiError('MethodNotAllowed', 405, `creating a ${kind.kind} is not simulated`);
   }
-  const draft = withOwnership(backend, kind, { draft: receive(kind, input, options) }, options);
+  const received = withOwnership(backend, kind, { draft: receive(kind, input, options) }, options);
+  // The trace keeps each pod as it was received too, so replicas share that as well.
+  const draft = kind.id === 'Pod' ? backend.likeItsSibling('received Pod', received) : received;
   const {
     uid,
     resourceVersion,
