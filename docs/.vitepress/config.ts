@@ -19,6 +19,7 @@ const SECTIONS: Record<string, string[]> = {
     'flow',
     'import',
     'resilience',
+    'large-clusters',
     'teaching',
     'scenarios',
     'sharing',
@@ -26,6 +27,7 @@ const SECTIONS: Record<string, string[]> = {
     'command-line',
   ],
   'What it simulates': [
+    'fidelity',
     'scheduler',
     'controllers',
     'nodes-and-pods',
