@@ -1,6 +1,6 @@
 // The claim's side of volume binding.
 import { compareStrings } from '../../../kube/json.ts';
-import { keyOf, withMetadata } from '../../../kube/meta.ts';
+import { keyFor, keyOf, withMetadata } from '../../../kube/meta.ts';
 import type {
   KubeObject,
   Labels,
@@ -97,6 +97,22 @@ function askForProvisioning(claim: Claim, { provisioner }: StorageClass, api: Ap
   }
 }
 
+const unplacedPodsByClaim = defineIndex('Pod', ({ metadata, spec }) =>
+  (spec.nodeName ? [] : (spec.volumes ?? [])).flatMap(({ name, persistentVolumeClaim, ephemeral }) => {
+    const claimName = ephemeral ? `${metadata.name}-${name}` : persistentVolumeClaim?.claimName;
+    return claimName ? [keyFor(metadata.namespace, claimName)] : [];
+  }),
+);
+
+function reportWaiting(claim: Claim, api: Api): void {
+  const names = api.lookup(unplacedPodsByClaim, keyOf(claim)).map(({ metadata }) => metadata.name);
+  const [reason, message] =
+    names.length > 0
+      ? ['WaitForPodScheduled', `waiting for ${names.length > 1 ? 'pods' : 'pod'} ${names.join(',')} to be scheduled`]
+      : ['WaitForFirstConsumer', 'waiting for first consumer to be created before binding'];
+  api.event(claim, 'Normal', reason, message);
+}
+
 function findVolume(claim: Claim, context: Context): void {
   const { api } = context;
   const className = classNameOf(claim);
@@ -109,7 +125,7 @@ function findVolume(claim: Claim, context: Context): void {
   else if (storageClassName)
     api.update({ ...claim, spec: { ...claim.spec, storageClassName } }, { why: 'there is a default class now' });
   else if (isDelayed && !claim.metadata.annotations?.[SELECTED_NODE]) {
-    api.event(claim, 'Normal', 'WaitForFirstConsumer', 'waiting for first consumer to be created before binding');
+    reportWaiting(claim, api);
   } else if (storageClass) askForProvisioning(claim, storageClass, api);
   else if (className)
     api.event(claim, 'Warning', 'ProvisioningFailed', `storageclass.storage.k8s.io "${className}" not found`);
