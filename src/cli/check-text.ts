@@ -12,8 +12,9 @@ import {
   shortName,
 } from '../insight/resilience/matrix.ts';
 import { breaks, type CheckReport } from '../insight/resilience/types.ts';
-import { counted, domainNoun } from '../insight/why/words.ts';
+import { domainNoun } from '../insight/why/words.ts';
 import { parseRef } from '../insight/workload.ts';
+import { counted } from '../kube/text.ts';
 import { align, TABLE } from '../kubectl/print/text.ts';
 import { item, section } from './sections.ts';
 

@@ -1,6 +1,6 @@
 import type { Reader } from '../engine/api/api.ts';
 import { gapsIn, isUnplaced, refusedWorkloads, visibleObjects, waitingPods } from '../insight/import/outcome.ts';
-import { counted } from '../insight/why/words.ts';
+import { counted } from '../kube/text.ts';
 import { indentedJson, onTheWire, withoutManagedFields } from '../kubectl/print/objects.ts';
 import { EXIT, oneOf, readArguments } from './command.ts';
 import { gapSection, importSections, item, pendingSection, refusedSection, section } from './sections.ts';

@@ -2,7 +2,7 @@
 import type { Refusal } from '../insight/import/apply.ts';
 import type { Gap, Waiting } from '../insight/import/outcome.ts';
 import type { ImportReport } from '../insight/import/report.ts';
-import { counted } from '../insight/why/words.ts';
+import { counted } from '../kube/text.ts';
 
 const NAMES_SHOWN = 3;
 

@@ -5,6 +5,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { messageOf } from '../kube/text.ts';
 
 /** All that the site needs. `docs/embedding.md` gives it to those who host the site themselves. */
 export const SITE_POLICY =
@@ -73,7 +74,7 @@ export async function respond(request: IncomingMessage, response: ServerResponse
     response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     response.end(content.body);
   } catch (error) {
-    refuse(response, 500, error instanceof Error ? error.message : String(error));
+    refuse(response, 500, messageOf(error));
   }
 }
 

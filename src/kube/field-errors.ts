@@ -1,4 +1,5 @@
 // What validation finds wrong with one field, in the API server's words.
+import { counted } from './text.ts';
 
 export type FieldErrorType =
   | 'Required value'
@@ -49,11 +50,11 @@ export function forbidden(field: string, detail: string): FieldError {
 }
 
 export function tooLong(field: string, maxBytes: number): FieldError {
-  return { field, type: 'Too long', detail: `may not be more than ${maxBytes} ${maxBytes === 1 ? 'byte' : 'bytes'}` };
+  return { field, type: 'Too long', detail: `may not be more than ${counted(maxBytes, 'byte')}` };
 }
 
 export function tooMany(field: string, count: number, max: number): FieldError {
-  const detail = `must have at most ${max} ${max === 1 ? 'item' : 'items'}`;
+  const detail = `must have at most ${counted(max, 'item')}`;
   return { field, type: 'Too many', value: show(count), detail };
 }
 

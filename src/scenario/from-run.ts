@@ -7,6 +7,7 @@ import { equal } from '../kube/json.ts';
 import { parseManifests } from '../kube/manifests/index.ts';
 import { isReady } from '../kube/pod.ts';
 import { formatSelector } from '../kube/selectors.ts';
+import { capitalised } from '../kube/text.ts';
 import { SECOND } from '../kube/time.ts';
 import type { Deployment, Manifest } from '../kube/types.ts';
 import { toYaml } from '../kube/yaml/write.ts';
@@ -91,7 +92,7 @@ function beginningOf(run: Run, machinery: Machinery, actions: readonly Recorded[
 function titleOf({ command }: Command): string {
   const words = command.split(/\n| <</)[0].replace(/^(kubectl|k) /, '');
   const short = words.length > MAX_TITLE_LENGTH ? `${words.slice(0, MAX_TITLE_LENGTH)}…` : words;
-  return short.charAt(0).toUpperCase() + short.slice(1);
+  return capitalised(short);
 }
 
 function stepsOf(machinery: Machinery, actions: readonly Recorded[], endAt: number): Step[] {

@@ -1,4 +1,5 @@
 import { createStore } from 'zustand';
+import { messageOf } from '../../kube/text.ts';
 import { moveScenario } from '../lessons/open.tsx';
 import { updateScenario } from '../lessons/state.ts';
 import { sidebarPanels, views } from '../panels.ts';
@@ -22,8 +23,6 @@ export interface EmbeddingState {
   /** Whether the host makes the frame as tall as its content. */
   setsHeight: boolean;
 }
-
-const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The app inside another site's frame: opens what its address or its host asks for, and does the host's bidding. */
 export class Embedding {

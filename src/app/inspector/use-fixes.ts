@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Ref } from '../../insight/workload.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { Progress } from '../../workers/calls/fixes.ts';
 import { useApp } from '../store/hooks.ts';
 
@@ -33,7 +34,7 @@ export function useFixes({ kind, key }: Ref, situation: string): Trials | undefi
         situation,
         fixes: [],
         ending: 'tried-all',
-        error: error instanceof Error ? error.message : String(error),
+        error: messageOf(error),
       });
     const timer = setTimeout(() => {
       setKnown((shown) => shown ?? { situation, fixes: [] });

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { messageOf } from '../../kube/text.ts';
 import { useApp } from '../store/hooks.ts';
 import type { Answer } from '../store/queries.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -12,7 +13,7 @@ export default function SaveScenario(): ReactNode {
   useEffect(() => {
     app.calls.scenario.fromRun(app.state.scenario?.outline.title ?? app.state.title).then(
       (text) => setAnswer({ data: text }),
-      (fault: unknown) => setAnswer({ error: fault instanceof Error ? fault.message : String(fault) }),
+      (fault: unknown) => setAnswer({ error: messageOf(fault) }),
     );
   }, [app]);
 

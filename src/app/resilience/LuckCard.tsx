@@ -2,6 +2,7 @@ import { type CSSProperties, type FormEvent, type ReactNode, useCallback, useEff
 import { type Ending, isOutsideMaxSkew, type Luck } from '../../insight/resilience/endings.ts';
 import { restartLine } from '../../insight/resilience/lines.ts';
 import { shortName } from '../../insight/resilience/matrix.ts';
+import { messageOf } from '../../kube/text.ts';
 import { usePolled } from '../import/use-polled.ts';
 import { useApp } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
@@ -73,7 +74,7 @@ export function LuckCard({ workload }: { workload: string }): ReactNode {
       const luck = await app.calls.resilience.luck(workload, command);
       if (luck) setResult({ luck });
     } catch (error) {
-      setResult({ error: error instanceof Error ? error.message : String(error) });
+      setResult({ error: messageOf(error) });
     }
     setRunning(false);
   };

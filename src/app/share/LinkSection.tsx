@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { messageOf } from '../../kube/text.ts';
 import type { Link } from '../../scenario/saved/link.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
@@ -40,8 +41,7 @@ function useLink(isFromStart: boolean): Made | undefined {
       isFromStart && scenario ? saving.scenarioLink(scenario.text, scenario.lesson) : saving.link(screenOf(app.state));
     making.then(
       (link) => isWanted && setMade({ isFromStart, link }),
-      (fault: unknown) =>
-        isWanted && setMade({ isFromStart, error: fault instanceof Error ? fault.message : String(fault) }),
+      (fault: unknown) => isWanted && setMade({ isFromStart, error: messageOf(fault) }),
     );
     return () => void (isWanted = false);
   }, [app, isFromStart]);

@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, useState } from 'react';
+import { messageOf } from '../../kube/text.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -33,7 +34,7 @@ function WorkButton({
     if (isBusy) return;
     setBusy(true);
     work()
-      .catch((error: unknown) => onFault(error instanceof Error ? error.message : String(error)))
+      .catch((error: unknown) => onFault(messageOf(error)))
       .finally(() => setBusy(false));
   };
   return <Button aria-busy={isBusy} onClick={run} {...button} />;

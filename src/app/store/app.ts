@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { createStore, type StoreApi } from 'zustand';
 import { parseRef, type Ref, refId } from '../../insight/workload.ts';
 import { equal } from '../../kube/json.ts';
+import { messageOf } from '../../kube/text.ts';
 import { ZONE_LABEL } from '../../kube/well-known.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import type { Calls } from '../../workers/calls.ts';
@@ -79,7 +80,7 @@ export class App {
     try {
       return await work();
     } catch (error) {
-      this.notify(error instanceof Error ? error.message : String(error), 'bad');
+      this.notify(messageOf(error), 'bad');
       return undefined;
     }
   }

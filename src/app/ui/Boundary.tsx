@@ -1,4 +1,5 @@
 import { Component, type ReactNode, Suspense } from 'react';
+import { messageOf } from '../../kube/text.ts';
 import { Button } from './Button.tsx';
 
 interface Props {
@@ -11,7 +12,7 @@ export class Boundary extends Component<Props, { failure?: string }> {
   override state: { failure?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { failure: string } {
-    return { failure: error instanceof Error ? error.message : String(error) };
+    return { failure: messageOf(error) };
   }
 
   override render(): ReactNode {

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { messageOf } from '../../kube/text.ts';
 import { useApp } from '../store/hooks.ts';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
@@ -23,7 +24,7 @@ export function FormDialog({ title, action, wide, onSubmit, children }: FormDial
       await onSubmit();
       app.showDialog();
     } catch (failure) {
-      setError(failure instanceof Error ? failure.message : String(failure));
+      setError(messageOf(failure));
       setBusy(false);
     }
   };

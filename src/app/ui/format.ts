@@ -1,4 +1,5 @@
 import type { CSSProperties } from 'react';
+import { capitalised } from '../../kube/text.ts';
 
 const pad = (number: number): string => String(number).padStart(2, '0');
 
@@ -40,5 +41,5 @@ export function colourStyle(colour: number | undefined): CSSProperties {
 
 /** A clause as the start of a sentence. One that begins with an object's name stays as it is. */
 export function sentenceCase(clause: string): string {
-  return clause.replace(/^(you|its|the|a) /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return clause.replace(/^(you|its|the|a) /, capitalised);
 }

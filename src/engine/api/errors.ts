@@ -35,10 +35,6 @@ export function isApiError(error: unknown, reason?: string): error is ApiError {
   return error instanceof ApiError && (reason === undefined || error.reason === reason);
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** A name with its API group, such as `deployments.apps`. */
 export function qualified(name: string, apiVersion: string): string {
   const group = groupOf(apiVersion);
@@ -79,3 +75,5 @@ export function badRequest(message: string): ApiError {
 export function internalError(cause: string): ApiError {
   return new ApiError('InternalError', 500, `Internal error occurred: ${cause}`);
 }
+
+export { messageOf } from '../../kube/text.ts';

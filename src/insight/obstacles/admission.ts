@@ -3,9 +3,9 @@ import { controlledBy } from '../../engine/api/indexes.ts';
 import type { TraceEntry } from '../../engine/runtime/trace.ts';
 import { conditionOf } from '../../kube/meta.ts';
 import { isActive } from '../../kube/pod.ts';
+import { capitalised } from '../../kube/text.ts';
 import type { DaemonSet, Job, KubeObject, ReplicaSet } from '../../kube/types.ts';
 import { newestFirst } from '../causes/journal.ts';
-import { capitalised } from '../why/words.ts';
 import type { Obstacle, View } from './obstacle.ts';
 
 /** For the plugins that give no account of their own. */

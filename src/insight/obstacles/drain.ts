@@ -4,9 +4,10 @@ import { budgetsFor } from '../../engine/api/pod-subresources.ts';
 import type { TraceEntry } from '../../engine/runtime/trace.ts';
 import { keyOf } from '../../kube/meta.ts';
 import { isActive } from '../../kube/pod.ts';
+import { capitalised } from '../../kube/text.ts';
 import type { Node, Pod, PodDisruptionBudget } from '../../kube/types.ts';
 import { newestFirst } from '../causes/journal.ts';
-import { capitalised, listed } from '../why/words.ts';
+import { listed } from '../why/words.ts';
 import { refTo } from '../workload.ts';
 import type { Obstacle, View } from './obstacle.ts';
 

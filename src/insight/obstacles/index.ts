@@ -2,8 +2,9 @@
 import type { Reader } from '../../engine/api/api.ts';
 import { podsByNode } from '../../engine/api/indexes.ts';
 import { conditionOf, isTerminating } from '../../kube/meta.ts';
+import { counted } from '../../kube/text.ts';
 import type { KubeObject, Namespace, Pod } from '../../kube/types.ts';
-import { counted, listed } from '../why/words.ts';
+import { listed } from '../why/words.ts';
 import { podsOf, refTo, WORKLOAD_KINDS } from '../workload.ts';
 import { describeRefusedPods, refusedPodsOf } from './admission.ts';
 import { describeHeldEvictions, heldEvictions } from './drain.ts';

@@ -5,9 +5,10 @@ import { hasKubelet } from '../../engine/controllers/kubelet/node.ts';
 import { obstaclesOf } from '../../engine/controllers/kubelet/obstacles.ts';
 import { conditionOf, isConditionTrue, isTerminating } from '../../kube/meta.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
+import { counted } from '../../kube/text.ts';
 import type { core, Pod } from '../../kube/types.ts';
 import { BEHAVIOR_ANNOTATION } from '../../kube/well-known.ts';
-import { counted, listed } from '../why/words.ts';
+import { listed } from '../why/words.ts';
 import type { Obstacle } from './obstacle.ts';
 
 type Words = Omit<Obstacle, 'type'>;

@@ -5,9 +5,9 @@ import { isRolling, maxReplicas, minAvailable, sizeOf } from '../../engine/contr
 import { hasTemplateOf } from '../../engine/controllers/deployment/revisions.ts';
 import { conditionOf, isTerminating } from '../../kube/meta.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
+import { counted } from '../../kube/text.ts';
 import type { DaemonSet, Deployment, KubeObject, Pod, StatefulSet } from '../../kube/types.ts';
 import { REVISION_HASH_LABEL } from '../../kube/well-known.ts';
-import { counted } from '../why/words.ts';
 import { podsOf, refTo } from '../workload.ts';
 import type { Obstacle } from './obstacle.ts';
 import { isAiling, isUnschedulable, whyNotRunning } from './pod.ts';

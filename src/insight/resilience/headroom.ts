@@ -1,9 +1,9 @@
 // How many more replicas fit? It scales a copy up until something says no.
 import { conditionOf } from '../../kube/meta.ts';
 import { isActive } from '../../kube/pod.ts';
+import { counted } from '../../kube/text.ts';
 import type { Deployment } from '../../kube/types.ts';
 import type { Simulation } from '../simulation.ts';
-import { counted } from '../why/words.ts';
 import { parseRef, podsOf } from '../workload.ts';
 import { perform, restingCopy, type TrialOptions } from './copies.ts';
 import { argumentsFor, kubectlLine } from './lines.ts';

@@ -1,6 +1,7 @@
 // What a trial came to for one workload.
+import { counted } from '../../kube/text.ts';
 import type { Simulation } from '../simulation.ts';
-import { counted, listed } from '../why/words.ts';
+import { listed } from '../why/words.ts';
 import { briefDuration } from './matrix.ts';
 import type { Course } from './replica-watch.ts';
 import { explainShortfall } from './shortfall.ts';

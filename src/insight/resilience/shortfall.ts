@@ -2,11 +2,11 @@
 import { isTerminating } from '../../kube/meta.ts';
 import { podStatusText } from '../../kube/pod-status.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
+import { counted } from '../../kube/text.ts';
 import type { Pod } from '../../kube/types.ts';
 import { OUT_OF_SERVICE_TAINT } from '../../kube/well-known.ts';
 import { creationRefusal, explainWaiting, isUnplaced, type Waiting } from '../import/outcome.ts';
 import type { Simulation } from '../simulation.ts';
-import { counted } from '../why/words.ts';
 import { parseRef, podsOf } from '../workload.ts';
 import { isPoweredOff } from './subjects.ts';
 

@@ -2,9 +2,10 @@
 import { memoize, own } from '../../kube/json.ts';
 import { formatSelector, isEmptySelector, matchesSelector, meetsNodeAffinity } from '../../kube/selectors.ts';
 import { blockingTaint } from '../../kube/taints.ts';
+import { capitalised } from '../../kube/text.ts';
 import type { core, Deployment, LabelSelector, Node } from '../../kube/types.ts';
 import { TEMPLATE_HASH_LABEL, UNSCHEDULABLE_TAINT } from '../../kube/well-known.ts';
-import { capitalised, domainName, domainNoun, listed } from '../why/words.ts';
+import { domainName, domainNoun, listed } from '../why/words.ts';
 import type { Subject, Trap } from './trap.ts';
 
 type Constraint = core.ITopologySpreadConstraint;

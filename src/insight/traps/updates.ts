@@ -4,9 +4,10 @@ import { scaledAmount, sumOf } from '../../engine/controllers/workload/amounts.t
 import { own } from '../../kube/json.ts';
 import { matchesSelector, meetsNodeAffinity } from '../../kube/selectors.ts';
 import { blockingTaint } from '../../kube/taints.ts';
+import { counted } from '../../kube/text.ts';
 import type { core, Deployment, KubeObject, PodDisruptionBudget } from '../../kube/types.ts';
 import { TEMPLATE_HASH_LABEL } from '../../kube/well-known.ts';
-import { counted, domainNoun } from '../why/words.ts';
+import { domainNoun } from '../why/words.ts';
 import { templateOf, workloadOf } from '../workload.ts';
 import type { Subject, Trap } from './trap.ts';
 

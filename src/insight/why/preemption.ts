@@ -1,9 +1,10 @@
 // Who would be preempted and why they, or why nobody would.
 import { priorityOf } from '../../engine/scheduler/cache/node-info.ts';
 import type { Criterion, Preemption } from '../../engine/scheduler/preemption.ts';
+import { counted } from '../../kube/text.ts';
 import type { Pod } from '../../kube/types.ts';
 import type { PreemptionWhy } from './types.ts';
-import { counted, listed, podName } from './words.ts';
+import { listed, podName } from './words.ts';
 
 const MERITS: Record<Criterion, string> = {
   budgets: 'it breaks the fewest disruption budgets',

@@ -1,18 +1,8 @@
 // One refusal in plain words, made from its facts.
 import type { DeviceSupply, Facts, Shortage, VolumeProblem } from '../../engine/scheduler/facts.ts';
 import { formatTaint } from '../../kube/taints.ts';
-import {
-  amountOf,
-  capitalised,
-  counted,
-  domainName,
-  domainNoun,
-  listed,
-  podName,
-  resourceName,
-  wanting,
-  wantingAny,
-} from './words.ts';
+import { capitalised, counted } from '../../kube/text.ts';
+import { amountOf, domainName, domainNoun, listed, podName, resourceName, wanting, wantingAny } from './words.ts';
 
 export interface Wording {
   /** A few words for the map. */

@@ -1,7 +1,8 @@
 // The headline and the paragraph: of all the verdicts, the few that explain the outcome.
+import { capitalised, counted } from '../../kube/text.ts';
 import type { SpreadDomain, SpreadTable } from '../spread.ts';
 import type { NodeVerdict, PodWhy } from './types.ts';
-import { capitalised, counted, domainNoun, listed, resourceName } from './words.ts';
+import { domainNoun, listed, resourceName } from './words.ts';
 
 export type Summary = Pick<PodWhy, 'headline' | 'detail'>;
 

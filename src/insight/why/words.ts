@@ -7,14 +7,6 @@ import { HOSTNAME_LABEL } from '../../kube/well-known.ts';
 const MAX_LISTED = 3;
 const MIB = 1024 * 1024;
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** "a, b or c", or "a, b, c or 4 others". */
 export function listed(items: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
   const shown =

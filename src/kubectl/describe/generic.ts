@@ -1,6 +1,7 @@
 // The form for kinds that have none of their own: every field, under a title made from its key.
 import { isRecord } from '../../kube/json.ts';
 import { goValue } from '../../kube/patch/error.ts';
+import { capitalised } from '../../kube/text.ts';
 import type { JsonObject } from '../../kube/types.ts';
 import { sortedEntries } from '../print/text.ts';
 import { type Describer, fields, indent, tags } from './lines.ts';
@@ -12,7 +13,7 @@ function titleFor(key: string): string {
   if (/[^a-zA-Z-]/.test(key)) return key;
   const words = key.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|-+/g) ?? [];
   return words
-    .map((word) => (ACRONYMS.includes(word.toUpperCase()) ? word.toUpperCase() : word[0].toUpperCase() + word.slice(1)))
+    .map((word) => (ACRONYMS.includes(word.toUpperCase()) ? word.toUpperCase() : capitalised(word)))
     .join(' ');
 }
 

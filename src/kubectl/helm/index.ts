@@ -2,6 +2,7 @@
 import { messageOf } from '../../engine/api/errors.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { Interrupted, type Task } from '../../engine/runtime/tasks.ts';
+import { counted } from '../../kube/text.ts';
 import { flag, type FlagTable, parseArguments } from '../flags.ts';
 import type { Io } from '../io.ts';
 import { alignText } from '../print/text.ts';
@@ -50,7 +51,7 @@ function requireArguments(command: HelmCommand, count: number): void {
   const [least, most] = command.takes;
   if (count >= least && count <= most) return;
   const [bound, number] = least === most ? ['', least] : count < least ? ['at least ', least] : ['at most ', most];
-  const rule = most === 0 ? 'accepts no arguments' : `requires ${bound}${number} argument${number === 1 ? '' : 's'}`;
+  const rule = most === 0 ? 'accepts no arguments' : `requires ${bound}${counted(number, 'argument')}`;
   throw new Error(`"helm ${command.name}" ${rule}\n\nUsage:  ${usageOf(command)}`);
 }
 

@@ -80,8 +80,3 @@ export function hostOf(tc: TidbCluster, component: Component, podName: string, d
 export function storeAddress(tc: TidbCluster, podName: string, domain?: string): string {
   return `${hostOf(tc, 'tikv', podName, domain)}:20160`;
 }
-
-/** Such as `1 region` or `3 regions`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -1,8 +1,9 @@
 // A TidbCluster and its PD, in plain words for the screen.
 import type { Reader } from '../../engine/api/api.ts';
 import { conditionOf, keyOf } from '../../kube/meta.ts';
+import { counted } from '../../kube/text.ts';
 import { isToldToCrash, podsOf } from './lookup.ts';
-import { counted, isForced, keyIn, pdKeyOf, TITLES } from './names.ts';
+import { isForced, keyIn, pdKeyOf, TITLES } from './names.ts';
 import { missingForComponent } from './operator/controller.ts';
 import { scaleInObstacle } from './operator/scale.ts';
 import { belongsTo, isBehind, STALLED } from './operator/status.ts';

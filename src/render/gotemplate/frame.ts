@@ -1,4 +1,5 @@
 // What compiled code runs in.
+import { messageOf } from '../../kube/text.ts';
 import { RenderError } from '../files.ts';
 import type { Functions } from './signature.ts';
 import type { Value } from './value.ts';
@@ -56,7 +57,7 @@ export class Scope {
   /** Gives a place to whatever was thrown at `line`. `context` leads the message of an error that had none. */
   locate(error: unknown, line: number, context = ''): RenderError {
     if (!(error instanceof RenderError)) {
-      return new ExecutionError(context + (error instanceof Error ? error.message : String(error)), this.file, line);
+      return new ExecutionError(context + messageOf(error), this.file, line);
     }
     if (this.file === GENERATED) return error;
     if (error.file === GENERATED) {

@@ -1,6 +1,7 @@
 // Packed charts: a gzipped tar file with one folder in it.
 import { Gunzip } from 'fflate';
 import { setKey } from '../../kube/json.ts';
+import { messageOf } from '../../kube/text.ts';
 import { cleanPath, RenderError, textOrBytes, toText, type Files } from '../files.ts';
 
 /** Bytes that all the archives of one chart may unpack to, which is Helm's own limit for one. */
@@ -69,7 +70,7 @@ export function unpackChart(
       setKey(files, path, textOrBytes(bytes));
     }
   } catch (error) {
-    throw new RenderError(error instanceof Error ? error.message : String(error), name);
+    throw new RenderError(messageOf(error), name);
   }
   if (Object.keys(files).length === 0) throw new RenderError('no files in chart archive', name);
   return files;

@@ -1,5 +1,6 @@
 // Helm 3.19's `helm template`: files in, objects out.
 import { getPath } from '../../kube/json.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { JsonObject, KubeObject } from '../../kube/types.ts';
 import { RenderError, type Files } from '../files.ts';
 import { toPlain, type Dict, type Value } from '../gotemplate/value.ts';
@@ -64,7 +65,7 @@ function checkValues(chart: Chart, values: Value): void {
   try {
     faults = chart.schema === undefined ? [] : schemaFaults(JSON.parse(chart.schema), toPlain(values));
   } catch (error) {
-    throw new RenderError(`the schema cannot be used: ${error instanceof Error ? error.message : error}`, file);
+    throw new RenderError(`the schema cannot be used: ${messageOf(error)}`, file);
   }
   if (faults.length > 0) {
     const list = faults.slice(0, MAX_SCHEMA_FAULTS_SHOWN).join('\n- ');

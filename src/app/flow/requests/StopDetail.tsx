@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { RequestPath, Stop } from '../../../insight/flow/path.ts';
 import type { RequestRow } from '../../../insight/flow/requests.ts';
-import { capitalised } from '../../../insight/why/words.ts';
 import { withMetadata } from '../../../kube/meta.ts';
+import { capitalised } from '../../../kube/text.ts';
 import type { KubeObject } from '../../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../../kube/well-known.ts';
 import { toYaml } from '../../../kube/yaml/write.ts';

@@ -1,6 +1,7 @@
 // Some errors quote a whole struct, as Go encodes the server's internal type: every field, in order, with a capital.
 import { isRecord, own } from '../../../kube/json.ts';
 import { fieldsOf, type Schema, schemaAt, schemaOf } from '../../../kube/schema/index.ts';
+import { capitalised } from '../../../kube/text.ts';
 
 /** Types that have no internal twin, and so keep the form that people write. */
 const SHARED_TYPES = ['v1.LabelSelector', 'v1.LabelSelectorRequirement', 'v1.OwnerReference'];
@@ -40,9 +41,7 @@ function internalFields(schema: Schema): [string, Schema][] {
 
 function goName(key: string): string {
   if (own(ODD_NAMES, key)) return ODD_NAMES[key];
-  return INITIALISMS.test(key)
-    ? key.replace(INITIALISMS, (word) => word.toUpperCase())
-    : key[0].toUpperCase() + key.slice(1);
+  return INITIALISMS.test(key) ? key.replace(INITIALISMS, (word) => word.toUpperCase()) : capitalised(key);
 }
 
 function encode(value: unknown, schema: Schema | undefined): unknown {

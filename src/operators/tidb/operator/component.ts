@@ -2,8 +2,9 @@
 import type { Api, Context } from '../../../engine/api/api.ts';
 import { badRequest } from '../../../engine/api/errors.ts';
 import { controllerOf, isTerminating, withMetadata } from '../../../kube/meta.ts';
+import { counted } from '../../../kube/text.ts';
 import type { StatefulSet } from '../../../kube/types.ts';
-import { counted, DELETE_SLOTS, isForced, keyIn, pdKeyOf, TITLES } from '../names.ts';
+import { DELETE_SLOTS, isForced, keyIn, pdKeyOf, TITLES } from '../names.ts';
 import { ordinalsIn } from '../ordinals.ts';
 import { outageOf, stateOf } from '../pd/state.ts';
 import { settingsOf } from '../settings.ts';

@@ -1,8 +1,9 @@
 // Table KV: the deletion of a TiKV pod. A store gives away its regions before it leaves, and its leaders before it restarts.
 import { keyFor, keyOf } from '../../../kube/meta.ts';
+import { counted } from '../../../kube/text.ts';
 import { formatDuration, fromTimestamp, MINUTE, parseDuration } from '../../../kube/time.ts';
 import { REVISION_HASH_LABEL } from '../../../kube/well-known.ts';
-import { counted, evictLeaderBeginTime, storeAddress } from '../names.ts';
+import { evictLeaderBeginTime, storeAddress } from '../names.ts';
 import { isUpgrading } from '../ordinals.ts';
 import type { StoreInfo } from '../pd/client.ts';
 import { announce, type Deletion, higherPeers, isInRange, letGoForGood, stampPod } from './deletion.ts';

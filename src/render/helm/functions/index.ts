@@ -1,4 +1,5 @@
 // Every function that Helm 3.19 gives a template: Sprig's without `env` and `expandenv`, and its own.
+import { capitalised } from '../../../kube/text.ts';
 import type { KubeObject } from '../../../kube/types.ts';
 import { flatRate, fn, type Functions, type TemplateFunction } from '../../gotemplate/signature.ts';
 import { NO_VALUE } from '../../gotemplate/statements.ts';
@@ -23,7 +24,7 @@ const WITH_MUST_FORM = `append push prepend first last rest initial reverse uniq
   mergeOverwrite deepCopy toRawJson regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral
   regexSplit`.split(/\s+/);
 
-const prefixed = (prefix: string, name: string) => prefix + name[0].toUpperCase() + name.slice(1);
+const prefixed = (prefix: string, name: string) => prefix + capitalised(name);
 
 /** All that a template can see beside its chart and its values. */
 export interface Surroundings {
