@@ -1,39 +1,23 @@
-import { Gunzip } from 'fflate';
+import { gunzip } from '../gunzip.ts';
 import { ManifestError } from './error.ts';
 
 const MEGABYTE = 1024 * 1024;
 /** The largest file that is read, before and after unpacking. JavaScript's longest string is not much longer. */
 export const MAX_INPUT_BYTES = 500 * MEGABYTE;
-/** Deflate packs at most a thousand to one, so a slice of this size cannot overshoot the limit by much. */
-const GUNZIP_SLICE = 16 * 1024;
 
 export function checkSize(size: number): void {
   if (size <= MAX_INPUT_BYTES) return;
   throw new ManifestError(`the file is too large: the limit is ${MAX_INPUT_BYTES / MEGABYTE} MB, unpacked`, 1);
 }
 
-function gunzip(packed: Uint8Array): Uint8Array {
-  const chunks: Uint8Array[] = [];
+function unpack(packed: Uint8Array): Uint8Array {
   let size = 0;
-  const stream = new Gunzip((chunk) => {
-    checkSize((size += chunk.length));
-    chunks.push(chunk);
-  });
   try {
-    for (let at = 0; at < packed.length; at += GUNZIP_SLICE) {
-      stream.push(packed.subarray(at, at + GUNZIP_SLICE), at + GUNZIP_SLICE >= packed.length);
-    }
+    return gunzip(packed, (bytes) => checkSize((size += bytes)));
   } catch (error) {
     if (error instanceof ManifestError) throw error;
     throw new ManifestError('the gzip file is damaged or cut off', 1);
   }
-  const whole = new Uint8Array(size);
-  let filled = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, filled);
-    filled += chunk.length;
-  }
-  return whole;
 }
 
 /** A manifest starts with an ASCII character, so without a byte-order mark its zero byte gives UTF-16 away. */
@@ -46,7 +30,7 @@ function utf16Of([first, second]: Uint8Array): string | undefined {
 /** A file's text: gzip is unpacked, and UTF-8, UTF-16 and Windows-1252 are told apart. */
 export function decodeText(file: Uint8Array): string {
   checkSize(file.length);
-  const bytes = file[0] === 0x1f && file[1] === 0x8b ? gunzip(file) : file;
+  const bytes = file[0] === 0x1f && file[1] === 0x8b ? unpack(file) : file;
   const utf16 = utf16Of(bytes);
   if (utf16) return new TextDecoder(utf16).decode(bytes);
   try {

@@ -1,6 +1,7 @@
 // Releases, kept as Helm keeps them: one Secret for each revision.
-import { gzipSync, Gunzip } from 'fflate';
+import { gzipSync } from 'fflate';
 import type { Api, Reader } from '../../engine/api/api.ts';
+import { gunzip } from '../../kube/gunzip.ts';
 import { isRecord, memoize } from '../../kube/json.ts';
 import { keyFor } from '../../kube/meta.ts';
 import type { JsonObject, Secret } from '../../kube/types.ts';
@@ -11,7 +12,6 @@ export const RELEASE_TYPE = 'helm.sh/release.v1';
 export const MAX_REVISIONS = 10;
 /** A Secret that unpacks to more than this is not read as a release. */
 const MAX_RELEASE_BYTES = 32 * 1024 * 1024;
-const INPUT_CHUNK = 16 * 1024;
 
 export interface Hook {
   name: string;
@@ -41,25 +41,19 @@ function encode(release: Release): string {
   return btoa(btoa(Array.from(gzipSync(toBytes(json), { mtime: 0 }), (byte) => String.fromCharCode(byte)).join('')));
 }
 
-function gunzip(packed: Uint8Array): string {
-  const decoder = new TextDecoder();
-  let text = '';
-  let length = 0;
-  const stream = new Gunzip((chunk) => {
-    if ((length += chunk.length) > MAX_RELEASE_BYTES) throw new Error('the release is too large');
-    text += decoder.decode(chunk, { stream: true });
+function unpack(packed: Uint8Array): string {
+  let size = 0;
+  const unpacked = gunzip(packed, (bytes) => {
+    if ((size += bytes) > MAX_RELEASE_BYTES) throw new Error('the release is too large');
   });
-  for (let at = 0; at < packed.length; at += INPUT_CHUNK) {
-    stream.push(packed.subarray(at, at + INPUT_CHUNK), at + INPUT_CHUNK >= packed.length);
-  }
-  return text;
+  return new TextDecoder().decode(unpacked);
 }
 
 /** As in Helm, a Secret that cannot be read is passed over. */
 const decode = memoize(({ data }: Secret): Release[] => {
   try {
     const release: unknown = JSON.parse(
-      gunzip(Uint8Array.from(atob(atob(data?.release ?? '')), (char) => char.charCodeAt(0))),
+      unpack(Uint8Array.from(atob(atob(data?.release ?? '')), (char) => char.charCodeAt(0))),
     );
     const isRelease =
       isRecord(release) && isRecord(release.info) && isRecord(release.chart) && isRecord(release.chart.metadata);

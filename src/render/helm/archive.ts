@@ -1,13 +1,11 @@
 // Packed charts: a gzipped tar file with one folder in it.
-import { Gunzip } from 'fflate';
+import { gunzip } from '../../kube/gunzip.ts';
 import { setKey } from '../../kube/json.ts';
 import { messageOf } from '../../kube/text.ts';
 import { cleanPath, RenderError, textOrBytes, toText, type Files } from '../files.ts';
 
 /** Bytes that all the archives of one chart may unpack to, which is Helm's own limit for one. */
 export const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
-/** Deflate expands at most about a thousand times, so the limit is seen within some 16 MB. */
-const INPUT_CHUNK = 16 * 1024;
 const BLOCK = 512;
 
 /** What the archives of a chart have left to unpack to. */
@@ -15,25 +13,12 @@ export interface Allowance {
   bytes: number;
 }
 
-function gunzip(archive: Uint8Array, allowance: Allowance): Uint8Array {
+function tarIn(archive: Uint8Array, allowance: Allowance): Uint8Array {
   if (archive[0] !== 0x1f || archive[1] !== 0x8b) throw new Error('this is not a gzipped archive');
-  const chunks: Uint8Array[] = [];
-  const stream = new Gunzip((chunk) => {
-    if ((allowance.bytes -= chunk.length) < 0) {
+  return gunzip(archive, (bytes) => {
+    if ((allowance.bytes -= bytes) < 0)
       throw new Error(`the archive unpacks past the limit of ${MAX_UNPACKED_BYTES} bytes`);
-    }
-    chunks.push(chunk);
   });
-  for (let at = 0; at < archive.length; at += INPUT_CHUNK) {
-    stream.push(archive.subarray(at, at + INPUT_CHUNK), at + INPUT_CHUNK >= archive.length);
-  }
-  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
-  let length = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, length);
-    length += chunk.length;
-  }
-  return bytes;
 }
 
 function* regularFiles(tar: Uint8Array): Generator<[string, Uint8Array]> {
@@ -63,7 +48,7 @@ export function unpackChart(
 ): Files {
   const files: Files = {};
   try {
-    for (const [entry, bytes] of regularFiles(gunzip(archive, allowance))) {
+    for (const [entry, bytes] of regularFiles(tarIn(archive, allowance))) {
       if (entry === 'Chart.yaml') throw new Error('Chart.yaml must be in a folder named after the chart');
       const path = cleanPath(entry.split(/[/\\]/).slice(1).join('/'));
       if (/^(\/|\.$|\.\.(\/|$))/.test(path)) throw new Error(`"${entry}" lies outside the chart's folder`);
