@@ -1,7 +1,12 @@
+/** Bytes to a call, well below the limit on arguments. */
+const SLICE = 8192;
+
 /** A text's UTF-8 bytes in base64, as a Secret holds its values. */
 export function toBase64(text: string | Uint8Array): string {
   const bytes = typeof text === 'string' ? new TextEncoder().encode(text) : text;
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  let binary = '';
+  for (let at = 0; at < bytes.length; at += SLICE) binary += String.fromCharCode(...bytes.subarray(at, at + SLICE));
+  return btoa(binary);
 }
 
 /** The text that valid base64 holds. */

@@ -1,5 +1,6 @@
 // Go's values, as a template sees them. Maps are `Map`s and structs list their fields, so no name that a template
 // writes is ever looked up on a JavaScript object.
+import { toBase64 } from '../../kube/base64.ts';
 import { setKey } from '../../kube/json.ts';
 import type { JsonObject } from '../../kube/types.ts';
 import { decode } from './bytes.ts';
@@ -217,12 +218,6 @@ export function toPlain(value: Value, walk = new Walk(), depth = 0): unknown {
     setKey(plain, key, toPlain(item, walk, depth + 1));
   }
   return plain;
-}
-
-export function toBase64(bytes: Uint8Array): string {
-  let binary = '';
-  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return btoa(binary);
 }
 
 /** The text of a value that has one of its own: a string, bytes, or a struct with a `String` method. */

@@ -1,9 +1,10 @@
 // The objects that a template finds beside `.Values`.
+import { toBase64 } from '../../kube/base64.ts';
 import { baseName, toBytes } from '../files.ts';
 import { decode } from '../gotemplate/bytes.ts';
 import { flatRate, fn, type Functions } from '../gotemplate/signature.ts';
-import { fromPlain, isTrue, NamedMap, stringList, stringMap, Struct, toBase64 } from '../gotemplate/value.ts';
-import { nilMap, typedList, type Dict, type Value } from '../gotemplate/value.ts';
+import { fromPlain, isTrue, NamedMap, stringList, stringMap, Struct } from '../gotemplate/value.ts';
+import { type Dict, nilMap, typedList, type Value } from '../gotemplate/value.ts';
 import type { Chart } from './chart.ts';
 import { writeYaml } from './functions/formats.ts';
 import type { ChartMetadata, Dependency } from './metadata.ts';

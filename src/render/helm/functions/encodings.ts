@@ -2,9 +2,9 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { sha256, sha512 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { toBase64 } from '../../../kube/base64.ts';
 import { decode, encode } from '../../gotemplate/bytes.ts';
 import { fn, type Functions } from '../../gotemplate/signature.ts';
-import { toBase64 } from '../../gotemplate/value.ts';
 
 const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
 const ADLER_MODULUS = 65521;

@@ -1,10 +1,10 @@
 // Chance comes from the render's seed. Nothing made here is fit to be a real secret.
 import { sha512 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
+import { toBase64 } from '../../../kube/base64.ts';
 import { encode } from '../../gotemplate/bytes.ts';
 import { checkListLength } from '../../gotemplate/limits.ts';
 import { fn, type Functions } from '../../gotemplate/signature.ts';
-import { toBase64 } from '../../gotemplate/value.ts';
 
 export const DIGITS = '0123456789';
 export const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
