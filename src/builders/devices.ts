@@ -1,5 +1,6 @@
 import { clone } from '../kube/json.ts';
 import type { resource } from '../kube/types.ts';
+import { ALLOCATION_FINALIZER } from '../kube/well-known.ts';
 import {
   ALPHA_RESOURCE_API,
   type AlphaAllocation,
@@ -9,8 +10,6 @@ import {
   type PodSchedulingContext,
 } from './alpha-resources.ts';
 import { controllerNamed, NamespacedBuilder, ObjectBuilder, type GroupVersionKind } from './builder.ts';
-
-const DELETE_PROTECTION = 'resource.kubernetes.io/delete-protection';
 
 export class ResourceClaimBuilder extends NamespacedBuilder<AlphaResourceClaim> {
   /** Replaces all owners by one controller. */
@@ -35,7 +34,7 @@ export class ResourceClaimBuilder extends NamespacedBuilder<AlphaResourceClaim> 
     delete spec.controller;
     if (!status.allocation) return this;
     delete status.allocation.controller;
-    return this.append(metadata, 'finalizers', DELETE_PROTECTION);
+    return this.append(metadata, 'finalizers', ALLOCATION_FINALIZER);
   }
 
   deallocationRequested(deallocationRequested: boolean): this {

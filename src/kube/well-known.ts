@@ -6,6 +6,7 @@ export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
 export const REVISION_HASH_LABEL = 'controller-revision-hash';
 
 export const LAST_APPLIED_ANNOTATION = 'kubectl.kubernetes.io/last-applied-configuration';
+export const DELETION_COST_ANNOTATION = 'controller.kubernetes.io/pod-deletion-cost';
 export const REVISION_ANNOTATION = 'deployment.kubernetes.io/revision';
 /** On a Pod: what its containers do. */
 export const BEHAVIOR_ANNOTATION = 'kubarium/behavior';
@@ -16,3 +17,8 @@ export const NOT_READY_TAINT = 'node.kubernetes.io/not-ready';
 export const UNREACHABLE_TAINT = 'node.kubernetes.io/unreachable';
 export const UNSCHEDULABLE_TAINT = 'node.kubernetes.io/unschedulable';
 export const OUT_OF_SERVICE_TAINT = 'node.kubernetes.io/out-of-service';
+
+/** Holds a ResourceClaim while it has devices. */
+export const ALLOCATION_FINALIZER = 'resource.kubernetes.io/delete-protection';
+
+export const RBAC_GROUP = 'rbac.authorization.k8s.io';

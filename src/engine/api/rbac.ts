@@ -1,6 +1,7 @@
 // Role-based access control: who may do what, by the cluster's roles and their bindings.
 import { matchesSelector } from '../../kube/selectors.ts';
 import type { ClusterRole, Manifest, rbac, RoleBinding } from '../../kube/types.ts';
+import { RBAC_GROUP } from '../../kube/well-known.ts';
 import { type Reader, serviceAccountUser, type User } from './api.ts';
 import { BASIC_RULES, DEFAULT_ROLES } from './default-roles.ts';
 import { ApiError } from './errors.ts';
@@ -16,7 +17,6 @@ export interface Access {
   name?: string;
 }
 
-const API_GROUP = 'rbac.authorization.k8s.io';
 const ACCOUNT = /^system:serviceaccount:([^:]+):([^:]+)$/;
 const CONTROLLER = /^system:serviceaccount:kube-system:(.+-controller|generic-garbage-collector)$/;
 
@@ -86,7 +86,7 @@ export function grantsOf(
     if (!subjects?.some((subject) => isSubject(user, subject, metadata.namespace))) continue;
     const granted = referredRules(api, roleRef, metadata.namespace);
     if (granted) rules.push(...granted);
-    else missing.push(`${roleRef.kind.toLowerCase()}.${API_GROUP} "${roleRef.name}" not found`);
+    else missing.push(`${roleRef.kind.toLowerCase()}.${RBAC_GROUP} "${roleRef.name}" not found`);
   }
   return { rules, missing };
 }
@@ -160,10 +160,10 @@ function notHeld(
 
 /** Nobody may hand out, by a role or a binding, rights that they do not hold. Other kinds pass. */
 export function requireGrantable(api: Reader, user: User, manifest: Manifest): void {
-  if (isUnrestricted(user) || manifest.apiVersion !== `${API_GROUP}/v1`) return;
+  if (isUnrestricted(user) || manifest.apiVersion !== `${RBAC_GROUP}/v1`) return;
   const { roleRef, rules } = manifest as Partial<Pick<RoleBinding, 'roleRef'> & Pick<ClusterRole, 'rules'>>;
   const { name, namespace } = manifest.metadata ?? {};
-  const access = { verb: 'escalate', group: API_GROUP, resource: `${manifest.kind?.toLowerCase()}s`, namespace, name };
+  const access = { verb: 'escalate', group: RBAC_GROUP, resource: `${manifest.kind?.toLowerCase()}s`, namespace, name };
   const licence = roleRef
     ? { ...access, verb: 'bind', resource: `${roleRef.kind.toLowerCase()}s`, name: roleRef.name }
     : access;

@@ -10,6 +10,7 @@ import {
 } from '../../kube/meta.ts';
 import { isActive, isFinished } from '../../kube/pod.ts';
 import type { Pod, ResourceClaim, ResourceClaimTemplate } from '../../kube/types.ts';
+import { ALLOCATION_FINALIZER } from '../../kube/well-known.ts';
 import { isLeftOutOfDump } from '../api/absent-references.ts';
 import type { Api, Reader } from '../api/api.ts';
 import { controlledBy } from '../api/indexes.ts';
@@ -18,8 +19,6 @@ import { Waitlist } from './waitlist.ts';
 
 const NAME = 'resource-claim-controller';
 const POD_CLAIM_ANNOTATION = 'resource.kubernetes.io/pod-claim-name';
-/** The scheduler puts it on the claims that it allocates. */
-const ALLOCATION_FINALIZER = 'resource.kubernetes.io/delete-protection';
 
 const podsWithoutTemplates = (): Waitlist => new Waitlist();
 

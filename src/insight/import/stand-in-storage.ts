@@ -1,9 +1,10 @@
 // Claims, volumes and classes for pods that came without theirs. A disk is taken to be in the zone of the pods on it.
 import type { Reader } from '../../engine/api/api.ts';
-import { BIND_COMPLETED, claimKeyOf, PROVISIONED_BY } from '../../engine/controllers/volumes/matching.ts';
+import { claimKeyOf, PROVISIONED_BY } from '../../engine/controllers/volumes/matching.ts';
 import { own } from '../../kube/json.ts';
 import { controllerOf, keyFor, splitKey } from '../../kube/meta.ts';
 import type { core, Manifest, PersistentVolume, Pod, StorageClass } from '../../kube/types.ts';
+import { BIND_COMPLETED } from '../../kube/volumes.ts';
 import { ZONE_LABEL } from '../../kube/well-known.ts';
 
 export const STAND_IN_LABEL = 'kubarium/stand-in';

@@ -3,6 +3,7 @@ import { compareStrings, equal, goJson, isRecord } from '../json.ts';
 import { groupOf, versionOf } from '../meta.ts';
 import { CUSTOM_KIND, decode, fieldOf, type Schema } from '../schema/index.ts';
 import type { KubeObject, Manifest, ObjectMeta } from '../types.ts';
+import { LAST_APPLIED_ANNOTATION } from '../well-known.ts';
 import { mergeApplied, problemsIn, withoutFields } from './apply-merge.ts';
 import { PatchError } from './error.ts';
 import {
@@ -57,7 +58,6 @@ export class ApplyConflictError extends Error {
 
 /** Past this many `Update` entries, the oldest are folded into one. */
 const MAX_UPDATE_MANAGERS = 10;
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const STATUS = fieldPath('status');
 const SPEC = fieldPath('spec');
 const NEVER_OWNED = new Set([
@@ -194,7 +194,8 @@ function refuseConflicts(others: Entry[], taken: FieldSet, inherited: FieldSet):
 
 /** kubectl may take over what its own client-side apply set, where nobody has changed it since. */
 function inheritedFields(live: KubeObject, { manager, schema = CUSTOM_KIND }: ApplyOptions): FieldSet {
-  const lastApplied = manager === 'kubectl' ? parseJson(live.metadata.annotations?.[LAST_APPLIED]) : undefined;
+  const lastApplied =
+    manager === 'kubectl' ? parseJson(live.metadata.annotations?.[LAST_APPLIED_ANNOTATION]) : undefined;
   if (!isRecord(lastApplied)) return new Set();
   const { written, removed } = changesBetween(lastApplied, live, schema);
   return new Set(claimedFields(lastApplied, schema).filter((path) => !written.has(path) && !removed.has(path)));
@@ -211,10 +212,11 @@ function parseJson(text = ''): unknown {
 /** Keeps an existing annotation of client-side apply current, so that one can go back to it. */
 function withLastApplied(object: KubeObject, applied: Manifest): KubeObject {
   const { annotations } = object.metadata;
-  if (!annotations?.[LAST_APPLIED] || equal(parseJson(annotations[LAST_APPLIED]), applied)) return object;
-  const { [LAST_APPLIED]: stale, ...given } = applied.metadata?.annotations ?? {};
+  if (!annotations?.[LAST_APPLIED_ANNOTATION] || equal(parseJson(annotations[LAST_APPLIED_ANNOTATION]), applied))
+    return object;
+  const { [LAST_APPLIED_ANNOTATION]: stale, ...given } = applied.metadata?.annotations ?? {};
   const recorded =
     stale === undefined ? applied : { ...applied, metadata: { ...applied.metadata, annotations: given } };
-  const updated = { ...annotations, [LAST_APPLIED]: `${goJson(recorded)}\n` };
+  const updated = { ...annotations, [LAST_APPLIED_ANNOTATION]: `${goJson(recorded)}\n` };
   return { ...object, metadata: { ...object.metadata, annotations: updated } };
 }

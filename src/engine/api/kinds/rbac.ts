@@ -1,7 +1,8 @@
 import type { ClusterRoleBinding, RoleBinding } from '../../../kube/types.ts';
+import { RBAC_GROUP } from '../../../kube/well-known.ts';
 import type { Kind } from '../kind.ts';
 import { checkPathSegment } from '../../../kube/names.ts';
-import { RBAC_GROUP, validateBinding, validateRole } from '../validation/rbac.ts';
+import { validateBinding, validateRole } from '../validation/rbac.ts';
 
 const RBAC = { apiVersion: `${RBAC_GROUP}/v1`, validateName: checkPathSegment };
 

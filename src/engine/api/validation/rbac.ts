@@ -2,10 +2,9 @@ import { invalid, required, unsupported } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
 import { checkDnsSubdomain, checkPathSegment } from '../../../kube/names.ts';
 import type { ClusterRole, ClusterRoleBinding, rbac, Role, RoleBinding } from '../../../kube/types.ts';
+import { RBAC_GROUP } from '../../../kube/well-known.ts';
 import { conforms, eachOf, type Faults, itemsOf, oneOf, present } from './checks.ts';
 import { goForm } from './go-form.ts';
-
-export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 export function* validateRole(role: Role | ClusterRole): Faults {
   const { kind, rules } = role;

@@ -8,13 +8,12 @@ import type {
   PersistentVolumeClaim as Claim,
   StorageClass,
 } from '../../../kube/types.ts';
+import { BIND_COMPLETED, BOUND_BY_CONTROLLER, NO_PROVISIONER, SELECTED_NODE } from '../../../kube/volumes.ts';
 import { isLeftOutOfDump } from '../../api/absent-references.ts';
 import { type Api, type Context, type Reader, serviceAccountUser, type User } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import { type Controller, watch } from '../../controller.ts';
 import {
-  BIND_COMPLETED,
-  BOUND_BY_CONTROLLER,
   claimKeyOf,
   classNameOf,
   freeVolumeFor,
@@ -22,14 +21,12 @@ import {
   mismatchOf,
   referenceTo,
   reservedVolumeFor,
-  SELECTED_NODE,
 } from './matching.ts';
 
 export const BINDER = 'persistentvolume-controller';
 export const BINDER_USER: User = serviceAccountUser('kube-system', 'persistent-volume-binder');
 export const PROVISIONER_ANNOTATION = 'volume.kubernetes.io/storage-provisioner';
 const BETA_PROVISIONER_ANNOTATION = 'volume.beta.kubernetes.io/storage-provisioner';
-const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 const DEFAULT_CLASS_ANNOTATIONS = [
   'storageclass.kubernetes.io/is-default-class',
   'storageclass.beta.kubernetes.io/is-default-class',

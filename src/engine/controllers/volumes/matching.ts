@@ -3,14 +3,11 @@ import { keyFor, keyOf } from '../../../kube/meta.ts';
 import { compareQuantities } from '../../../kube/quantity.ts';
 import { matchesSelector } from '../../../kube/selectors.ts';
 import type { core, PersistentVolume as Volume, PersistentVolumeClaim as Claim } from '../../../kube/types.ts';
+import { BETA_CLASS } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 
-export const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
-export const BOUND_BY_CONTROLLER = 'pv.kubernetes.io/bound-by-controller';
 export const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
-export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
-const BETA_CLASS = 'volume.beta.kubernetes.io/storage-class';
 
 /** `undefined` where a claim leaves the class to the default; '' where it wants none. */
 export function classNameOf({ metadata, spec }: Claim | Volume): string | undefined {

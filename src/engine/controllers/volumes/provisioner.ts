@@ -9,11 +9,12 @@ import type {
   PersistentVolumeClaim as Claim,
   StorageClass,
 } from '../../../kube/types.ts';
+import { SELECTED_NODE } from '../../../kube/volumes.ts';
 import { ZONE_LABEL } from '../../../kube/well-known.ts';
 import type { Api, Context } from '../../api/api.ts';
 import { type Controller, watch } from '../../controller.ts';
 import { claimsByVolume, PROVISIONER_ANNOTATION } from './claims.ts';
-import { classNameOf, PROVISIONED_BY, referenceTo, SELECTED_NODE } from './matching.ts';
+import { classNameOf, PROVISIONED_BY, referenceTo } from './matching.ts';
 
 /** The labels of the nodes that could reach a volume made for this one; `undefined` if the class allows none there. */
 function topologyOf(

@@ -1,11 +1,12 @@
 // The volume's side of binding: available, bound, released, and reclaimed.
 import { isTerminating, keyOf, withMetadata } from '../../../kube/meta.ts';
 import type { PersistentVolume as Volume } from '../../../kube/types.ts';
+import { BOUND_BY_CONTROLLER } from '../../../kube/volumes.ts';
 import { isLeftOutOfDump } from '../../api/absent-references.ts';
 import type { Context } from '../../api/api.ts';
 import { type Controller, watch } from '../../controller.ts';
 import { BINDER, BINDER_USER, setVolumePhase } from './claims.ts';
-import { BOUND_BY_CONTROLLER, claimKeyOf, PROVISIONED_BY, volumesByClaim } from './matching.ts';
+import { claimKeyOf, PROVISIONED_BY, volumesByClaim } from './matching.ts';
 
 /** A reservation that a person made outlasts the binding. */
 function unbind(volume: Volume, why: string, { api }: Context): void {

@@ -4,8 +4,7 @@ import { conditionOf } from '../../../kube/meta.ts';
 import { isReady, isSidecar } from '../../../kube/pod.ts';
 import { fromTimestamp } from '../../../kube/time.ts';
 import type { KubeObject, Pod } from '../../../kube/types.ts';
-
-const DELETION_COST_ANNOTATION = 'controller.kubernetes.io/pod-deletion-cost';
+import { DELETION_COST_ANNOTATION } from '../../../kube/well-known.ts';
 
 export function oldestFirst({ metadata: a }: KubeObject, { metadata: b }: KubeObject): number {
   return compareStrings(a.creationTimestamp ?? '', b.creationTimestamp ?? '') || compareStrings(a.name, b.name);

@@ -2,10 +2,9 @@
 import { own } from '../../../kube/json.ts';
 import { keyFor } from '../../../kube/meta.ts';
 import type { PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
+import { BETA_CLASS } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import type { Hint, Veto } from '../plugin.ts';
-
-const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 
 export interface Mount {
   readonly name: string;
@@ -42,7 +41,7 @@ export function missingClaim({ name, isEphemeral }: Mount): Veto {
 }
 
 export function classNameOf({ metadata, spec }: PersistentVolumeClaim | PersistentVolume): string {
-  return own(metadata.annotations, CLASS_ANNOTATION) ?? spec.storageClassName ?? '';
+  return own(metadata.annotations, BETA_CLASS) ?? spec.storageClassName ?? '';
 }
 
 export function volumeOf({ spec }: PersistentVolumeClaim, api: Reader): PersistentVolume | undefined {

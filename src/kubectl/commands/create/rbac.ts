@@ -1,5 +1,6 @@
 import { groupOf } from '../../../kube/meta.ts';
 import type { rbac } from '../../../kube/types.ts';
+import { RBAC_GROUP } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
 import { cut } from '../../change.ts';
 import type { Command } from '../../command.ts';
@@ -8,7 +9,6 @@ import { flag } from '../../flags.ts';
 import { requireResource } from '../../targets.ts';
 import { type Body, generator } from './generator.ts';
 
-const API_GROUP = 'rbac.authorization.k8s.io';
 const VERBS = [
   '*',
   'get',
@@ -76,7 +76,7 @@ export function subjectsOf({ flags }: Call): rbac.ISubject[] {
     if (!namespace || !name) throw new KubectlError('serviceaccount must be <namespace>:<name>');
     return { kind: 'ServiceAccount', namespace, name };
   });
-  const named = (kind: string) => flags.list(kind.toLowerCase()).map((name) => ({ apiGroup: API_GROUP, kind, name }));
+  const named = (kind: string) => flags.list(kind.toLowerCase()).map((name) => ({ apiGroup: RBAC_GROUP, kind, name }));
   return [...named('User'), ...named('Group'), ...accounts];
 }
 
@@ -84,7 +84,7 @@ function binding(_: string, call: Call): Body {
   const [role, clusterRole] = [call.flags.text('role'), call.flags.text('clusterrole')];
   if (!role === !clusterRole) throw new KubectlError('exactly one of clusterrole or role must be specified');
   return {
-    roleRef: { apiGroup: API_GROUP, kind: role ? 'Role' : 'ClusterRole', name: role || clusterRole },
+    roleRef: { apiGroup: RBAC_GROUP, kind: role ? 'Role' : 'ClusterRole', name: role || clusterRole },
     subjects: subjectsOf(call),
   };
 }

@@ -11,6 +11,7 @@ import {
 import { allContainers } from '../../../../kube/pod.ts';
 import { compareQuantities } from '../../../../kube/quantity.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';
+import { DELETION_COST_ANNOTATION } from '../../../../kube/well-known.ts';
 import { containerRequest } from '../../defaults/pod.ts';
 import {
   conforms,
@@ -30,7 +31,6 @@ import { validateAffinity, validateSpread, validateToleration } from './placemen
 import { validateHostUsers, validatePodSecurity, validateSystemOptions } from './security.ts';
 import { validateVolumes } from './volumes.ts';
 
-const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const POD_LEVEL_RESOURCES = ['cpu', 'hugepages-', 'memory'];
 
 function* validateDns(path: string, { dnsPolicy, dnsConfig }: PodSpec): Faults {
@@ -148,9 +148,9 @@ export function* validatePodAnnotations(
   annotations: Record<string, string>,
   spec: PodSpec | undefined,
 ): Faults {
-  const cost = own(annotations, DELETION_COST);
+  const cost = own(annotations, DELETION_COST_ANNOTATION);
   if (cost !== undefined && !(/^(0|-?[1-9]\d*)$/.test(cost) && Number(cost) === (Number(cost) | 0))) {
-    yield invalid(`${path}[${DELETION_COST}]`, cost, 'must be a 32bit integer');
+    yield invalid(`${path}[${DELETION_COST_ANNOTATION}]`, cost, 'must be a 32bit integer');
   }
   for (const key of Object.keys(annotations)) {
     const name = /^container\.apparmor\.security\.beta\.kubernetes\.io\/(.*)$/.exec(key)?.[1];

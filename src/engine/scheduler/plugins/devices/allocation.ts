@@ -2,10 +2,9 @@
 import { equal, omitEmpty } from '../../../../kube/json.ts';
 import { keyOf, withFinalizer } from '../../../../kube/meta.ts';
 import type { core, Pod, resource, ResourceClaim } from '../../../../kube/types.ts';
+import { ALLOCATION_FINALIZER } from '../../../../kube/well-known.ts';
 import type { Api } from '../../../api/api.ts';
 import { covers, type Grant } from './allocator.ts';
-
-const PROTECTION = 'resource.kubernetes.io/delete-protection';
 
 /** The nodes that can use all of the devices. */
 function nodesFor(grants: readonly Grant[]): core.INodeSelector | undefined {
@@ -47,7 +46,7 @@ export function reserveClaim(claim: ResourceClaim, grants: readonly Grant[], pod
   const why = `${keyOf(pod)} goes to ${node}, and uses this claim's devices there`;
   const { allocation, reservedFor = [] } = claim.status;
   if (reservedFor.some((user) => user.uid === uid)) return;
-  const current = allocation ? claim : api.update(withFinalizer(claim, PROTECTION), { why });
+  const current = allocation ? claim : api.update(withFinalizer(claim, ALLOCATION_FINALIZER), { why });
   const own = grants.filter(({ option }) => option.claim === claim);
   const status = {
     ...current.status,
