@@ -139,7 +139,7 @@ export function subtractQuantities(a: Quantity, b: Quantity): string {
 }
 
 /** A count, or a percentage such as `25%` of `total`. */
-export function scaledValue(value: number | string, total: number, round: 'up' | 'down'): number {
-  if (typeof value === 'number') return value;
-  return (round === 'up' ? Math.ceil : Math.floor)((Number.parseInt(value, 10) * total) / 100);
+export function scaledValue(value: number | string | undefined, total: number, round: 'up' | 'down'): number {
+  if (typeof value !== 'string') return value ?? 0;
+  return (round === 'up' ? Math.ceil : Math.floor)((Number.parseInt(value, 10) * total) / 100) || 0;
 }

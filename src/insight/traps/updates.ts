@@ -1,7 +1,8 @@
 // Settings under which a drain or a rollout can never finish.
 import { minAvailable } from '../../engine/controllers/deployment/budget.ts';
-import { scaledAmount, sumOf } from '../../engine/controllers/workload/amounts.ts';
+import { sumOf } from '../../engine/controllers/workload/amounts.ts';
 import { own } from '../../kube/json.ts';
+import { scaledValue } from '../../kube/quantity.ts';
 import { matchesSelector, meetsNodeAffinity } from '../../kube/selectors.ts';
 import { blockingTaint } from '../../kube/taints.ts';
 import { counted } from '../../kube/text.ts';
@@ -33,8 +34,7 @@ export function budgetTraps({ api, workload }: Subject): Trap[] {
     );
     const total = sumOf([workload, ...others], replicasOf);
     const { minAvailable: least, maxUnavailable: most } = budget.spec;
-    const allowed =
-      most === undefined ? total - scaledAmount(least, total, Math.ceil) : scaledAmount(most, total, Math.ceil);
+    const allowed = most === undefined ? total - scaledValue(least, total, 'up') : scaledValue(most, total, 'up');
     if (total === 0 || allowed > 0) return [];
     const rule =
       most === undefined ? `minAvailable ${least} and ${counted(total, 'replica')}` : `maxUnavailable ${most}`;

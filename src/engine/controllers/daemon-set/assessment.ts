@@ -1,9 +1,9 @@
 // How a DaemonSet stands on one node, and what it has to do there.
 import { isTerminating } from '../../../kube/meta.ts';
 import { isActive, isFinished, isReady } from '../../../kube/pod.ts';
+import { scaledValue } from '../../../kube/quantity.ts';
 import type { DaemonSet, Pod } from '../../../kube/types.ts';
 import type { Reader } from '../../api/api.ts';
-import { scaledAmount } from '../workload/amounts.ts';
 import { availableAt } from '../workload/pods.ts';
 import { revisionLabelOf } from '../workload/provenance.ts';
 import { isOfTemplateGeneration, podsOn, suitability } from './daemon-pods.ts';
@@ -36,7 +36,7 @@ export function isRolling({ spec }: DaemonSet): boolean {
 }
 
 export function surges(set: DaemonSet): boolean {
-  return isRolling(set) && scaledAmount(set.spec.updateStrategy?.rollingUpdate?.maxSurge, 100, Math.ceil) > 0;
+  return isRolling(set) && scaledValue(set.spec.updateStrategy?.rollingUpdate?.maxSurge, 100, 'up') > 0;
 }
 
 export function assess(api: Reader, { set, hash }: Target, nodeName: string, now: number): Assessment {

@@ -1,9 +1,9 @@
 // The writes of one DaemonSet reconcile. Each leaves its node stale in the survey.
 import { keyOf } from '../../../kube/meta.ts';
+import { scaledValue } from '../../../kube/quantity.ts';
 import { MINUTE, SECOND } from '../../../kube/time.ts';
 import type { Pod } from '../../../kube/types.ts';
 import type { Api } from '../../api/api.ts';
-import { scaledAmount } from '../workload/amounts.ts';
 import { BURST } from '../workload/limits.ts';
 import { createPod, deletePod } from '../workload/pods.ts';
 import { surges } from './assessment.ts';
@@ -70,7 +70,7 @@ export function fill(api: Api, survey: Survey): void {
 export function rollOn(api: Api, survey: Survey): void {
   const { set } = survey.target;
   const { maxSurge, maxUnavailable } = set.spec.updateStrategy?.rollingUpdate ?? {};
-  const budget = Math.max(1, scaledAmount(surges(set) ? maxSurge : maxUnavailable, survey.totals.desired, Math.ceil));
+  const budget = Math.max(1, scaledValue(surges(set) ? maxSurge : maxUnavailable, survey.totals.desired, 'up'));
   const replace = (nodeName: string, why: string): void => {
     const pod = survey.on(nodeName)?.outdated;
     if (surges(set)) create(api, survey, nodeName, why);

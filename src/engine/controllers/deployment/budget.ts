@@ -1,6 +1,7 @@
 // The arithmetic of a rollout: how far above and below its replica count a Deployment may go.
+import { scaledValue } from '../../../kube/quantity.ts';
 import type { Deployment, ReplicaSet } from '../../../kube/types.ts';
-import { scaledAmount, sumOf } from '../workload/amounts.ts';
+import { sumOf } from '../workload/amounts.ts';
 
 export function sizeOf({ spec }: Deployment | ReplicaSet): number {
   return spec.replicas ?? 1;
@@ -16,7 +17,7 @@ export function isRolling({ spec }: Deployment): boolean {
 
 export function maxSurge(deployment: Deployment): number {
   if (!isRolling(deployment)) return 0;
-  return scaledAmount(deployment.spec.strategy?.rollingUpdate?.maxSurge, sizeOf(deployment), Math.ceil);
+  return scaledValue(deployment.spec.strategy?.rollingUpdate?.maxSurge, sizeOf(deployment), 'up');
 }
 
 export function maxReplicas(deployment: Deployment): number {
@@ -26,7 +27,7 @@ export function maxReplicas(deployment: Deployment): number {
 export function minAvailable(deployment: Deployment): number {
   const size = sizeOf(deployment);
   if (!isRolling(deployment)) return size;
-  const unavailable = scaledAmount(deployment.spec.strategy?.rollingUpdate?.maxUnavailable, size, Math.floor);
+  const unavailable = scaledValue(deployment.spec.strategy?.rollingUpdate?.maxUnavailable, size, 'down');
   // Where both amounts round to nothing, one pod may go, or the rollout could never start.
   return Math.max(0, size - (unavailable === 0 && maxSurge(deployment) === 0 ? 1 : unavailable));
 }
