@@ -3,11 +3,12 @@ import type { Preview } from '../../insight/templating/index.ts';
 import type { Outline } from '../../workers/calls/charts.ts';
 import { CodeEditor } from '../editor/CodeEditor.tsx';
 import { useApp, useQuery } from '../store/hooks.ts';
+import { useLatest } from '../store/use-latest.ts';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
 import { Output } from './Output.tsx';
 import { runSteps } from './subject.ts';
-import { type Editing, useEdits, useLatest } from './use-edits.ts';
+import { type Editing, useEdits } from './use-edits.ts';
 
 const VALUES_TITLES = { chart: 'Values', kustomization: 'Kustomization', parent: 'Spec' };
 

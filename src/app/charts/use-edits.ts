@@ -31,10 +31,3 @@ export function useEdits(id: string): Editing {
     discard: () => app.setDraft(key, undefined),
   };
 }
-
-/** The last answer, kept while the next is on its way. */
-export function useLatest<T>(value: T | undefined): T | undefined {
-  const [latest, setLatest] = useState(value);
-  if (value !== undefined && value !== latest) setLatest(value);
-  return value ?? latest;
-}

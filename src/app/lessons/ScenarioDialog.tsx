@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ScenarioProblem } from '../../scenario/format/error.ts';
 import { CodeEditor } from '../editor/CodeEditor.tsx';
+import { download } from '../share/download.ts';
 import { useApp } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -12,12 +13,6 @@ interface Props {
   text: string;
   problems?: readonly ScenarioProblem[];
   children?: ReactNode;
-}
-
-function download(text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/yaml' }));
-  Object.assign(document.createElement('a'), { href, download: 'scenario.yaml' }).click();
-  setTimeout(() => URL.revokeObjectURL(href));
 }
 
 /** A scenario's text, to edit, keep or play. */
@@ -56,7 +51,9 @@ export default function ScenarioDialog({ title, children, ...first }: Props): Re
       )}
       <div className="row">
         <Button onClick={() => void copy()}>Copy</Button>
-        <Button onClick={() => download(text)}>Download</Button>
+        <Button onClick={() => download(new Blob([text], { type: 'application/yaml' }), 'scenario', 'yaml')}>
+          Download
+        </Button>
         <span className="muted small" role="status">
           {said}
         </span>

@@ -4,9 +4,9 @@ import type { Ref } from '../../insight/workload.ts';
 import { splitKey } from '../../kube/meta.ts';
 import { useDisplayNames } from '../store/display-names.ts';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
+import { useLatest } from '../store/use-latest.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { plural } from '../ui/format.ts';
-import { useLatest } from '../flow/use-latest.ts';
 import './search.css';
 
 const ROW_HEIGHT = 34;

@@ -6,10 +6,10 @@ import { compareStrings } from '../../../kube/json.ts';
 import { splitKey } from '../../../kube/meta.ts';
 import { useDisplayNames } from '../../store/display-names.ts';
 import { useApp, useQuery } from '../../store/hooks.ts';
+import { useLatest } from '../../store/use-latest.ts';
 import { Menu, type MenuEntry } from '../../ui/Menu.tsx';
 import { FlowBar } from '../FlowBar.tsx';
 import { Toggle } from '../Toggle.tsx';
-import { useLatest } from '../use-latest.ts';
 import { ResourcePicture } from './ResourcePicture.tsx';
 import './resources.css';
 
