@@ -1,5 +1,6 @@
 // Which objects a `target` or a `select` means.
 import { RE2JS, RE2JSException } from 're2js';
+import { parseLabelSelector, SelectorError } from '../../kube/selector-text.ts';
 import { matchesRequirement, type Requirement } from '../../kube/selectors.ts';
 import { Fault } from './fault.ts';
 import type { Selector } from './kustomization.ts';
@@ -20,23 +21,12 @@ function wholly(pattern: string): (text: string) => boolean {
   return /^[\w-]+$/.test(pattern) ? (text) => text === pattern : compilePattern(`^(?:${pattern})$`);
 }
 
-const TERM = /^(!?)\s*([\w./-]+)\s*(?:(==?|!=|<|>)\s*([\w.-]*)|\s(in|notin)\s*\(([\w\s.,-]*)\))?$/;
-const OPERATORS: Record<string, string> = { '!=': 'NotIn', notin: 'NotIn', '<': 'Lt', '>': 'Gt' };
-
 function parseRequirements(text: string): Requirement[] {
-  if (text.trim() === '') return [];
-  return text.split(/,(?![^(]*\))/).map((term) => {
-    const [, negated, key, comparison, value, membership, values] = TERM.exec(term.trim()) ?? [];
-    const operator = comparison ?? membership;
-    if (!key || (negated && operator))
-      throw new Fault(`unable to parse requirement '${term}' of the selector '${text}'`);
-    if (!operator) return { key, operator: negated ? 'DoesNotExist' : 'Exists' };
-    return {
-      key,
-      operator: OPERATORS[operator] ?? 'In',
-      values: (value ?? values).split(',').map((one) => one.trim()),
-    };
-  });
+  try {
+    return parseLabelSelector(text);
+  } catch (error) {
+    throw error instanceof SelectorError ? new Fault(`in the selector '${text}': ${error.message}`) : error;
+  }
 }
 
 /** Tests the labels and annotations that a selector asks for. */
