@@ -1,6 +1,6 @@
 // The API as one command sees it: as its user, within that user's rights, with its options on every write.
 import type { Api, DeleteOptions, Patch, UpdateOptions, User, WriteOptions } from '../engine/api/api.ts';
-import { notFound } from '../engine/api/errors.ts';
+import { ApiError, notFound } from '../engine/api/errors.ts';
 import type { RegisteredKind } from '../engine/api/kind.ts';
 import { requireAccess, requireGrantable } from '../engine/api/rbac.ts';
 import type { Engine } from '../engine/engine.ts';
@@ -91,6 +91,12 @@ export class Server {
   evict(pod: Pod, more: DeleteOptions): void {
     this.authorize('create', { kind: this.kind('Pod'), ...pod.metadata }, 'eviction');
     this.write((options) => this.api.evict(keyOf(pod), { ...options, ...more }));
+  }
+
+  bind(pod: Pod, nodeName: unknown): void {
+    this.authorize('create', { kind: this.kind('Pod'), ...pod.metadata }, 'binding');
+    if (typeof nodeName !== 'string' || !nodeName) throw new ApiError('', 500, 'target.name: Required value');
+    this.api.bind(pod, nodeName);
   }
 
   private write<T>(send: (options: WriteOptions) => T): T {

@@ -150,7 +150,7 @@ export const kustomize: Command = {
   },
 };
 
-/** Commands that need a running container, or the API's own documentation. */
+/** Commands that need a running container. */
 export const UNAVAILABLE: Command[] = Object.entries({
   logs: 'no image runs in this cluster, so there are no logs; try "kubectl describe pod" or "kubectl events"',
   exec: 'no image runs in this cluster, so there is no container to run a command in',
@@ -159,7 +159,6 @@ export const UNAVAILABLE: Command[] = Object.entries({
   cp: 'no image runs in this cluster, so there are no files to copy',
   'port-forward': 'this cluster has no network, so there is no port to forward',
   proxy: 'this cluster has no network, so there is nothing to proxy',
-  explain: 'the descriptions of fields are not included; see https://kubernetes.io/docs/reference/kubernetes-api/',
 }).map(([name, reason]) => ({
   name,
   summary: 'Not possible in a simulated cluster',

@@ -23,6 +23,7 @@ import { hasFiles } from '../manifests.ts';
 import { outputOf, printerFor } from '../print/objects.ts';
 import { type Column, customColumns, rowOf, tableColumns } from '../print/table.ts';
 import { align, TABLE } from '../print/text.ts';
+import { getRaw, RAW_FLAG } from '../raw.ts';
 import { fetchTargets, noResourcesFound, select, type Selection, type Target } from '../targets.ts';
 import { watch } from '../watch.ts';
 import { scaleOf } from './scale.ts';
@@ -111,6 +112,7 @@ function* follow(call: Call, { kinds: [kind], references, isList }: Selection, s
 
 function* run(call: Call): Task<void> {
   const { flags } = call;
+  if (flags.text('raw')) return getRaw(call);
   if (call.args.length === 0 && !hasFiles(call)) {
     call.note(`You must specify the type of resource to get. ${NO_TYPE_HINT}`);
     throw call.usageError(
@@ -182,6 +184,7 @@ export const get: Command = {
     ...FIELD_SELECTOR_FLAG,
     ...ALL_NAMESPACES_FLAG,
     ...NO_HEADERS_FLAG,
+    ...RAW_FLAG,
     'label-columns': flag.list('Labels to show as columns', { short: 'L' }),
     'show-labels': flag.bool('Show all labels in a last column'),
     'show-kind': flag.bool('Put the kind before each name'),

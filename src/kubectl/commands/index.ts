@@ -11,6 +11,7 @@ import { diff } from './diff.ts';
 import { drain } from './drain.ts';
 import { edit } from './edit.ts';
 import { events } from './events.ts';
+import { explain } from './explain.ts';
 import { autoscale, expose } from './expose.ts';
 import { get } from './get.ts';
 import { annotate, label } from './label.ts';
@@ -29,7 +30,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Making: [apply, create, run, expose, autoscale, diff, kustomize],
   Changing: [edit, patch, replace, set, label, annotate, scale, rollout, remove],
   Nodes: [cordon, uncordon, drain, taint],
-  'The cluster': [apiResources, apiVersions, version, auth, config],
+  'The cluster': [explain, apiResources, apiVersions, version, auth, config],
 };
 
 export const ROOT: Command = {

@@ -6,6 +6,7 @@ import { KubectlError } from '../../errors.ts';
 import { withLastApplied } from '../../last-applied.ts';
 import { hasFiles, storeEach } from '../../manifests.ts';
 import { printerFor } from '../../print/objects.ts';
+import { createRaw, RAW_FLAG } from '../../raw.ts';
 import { createEntry, selectedEntries } from '../apply.ts';
 import { CONFIG_GENERATORS } from './config.ts';
 import { NETWORK_GENERATORS } from './network.ts';
@@ -16,6 +17,7 @@ import { WORKLOAD_GENERATORS } from './workloads.ts';
 function run(call: Call): void {
   if (call.args.length > 0) throw call.usageError(`Unexpected args: [${call.args.join(' ')}]`);
   if (!hasFiles(call)) throw new KubectlError('must specify one of -f and -k');
+  if (call.flags.text('raw')) return createRaw(call);
   const printer = printerFor(call);
   const entries = selectedEntries(call);
   if (entries.length + call.errors.length === 0) throw new KubectlError('no objects passed to create');
@@ -32,7 +34,7 @@ export const create: Command = {
   summary: 'Create a resource from a file or from stdin',
   usage: '(-f FILE | COMMAND)',
   examples: ['create -f web.yaml', 'create deployment web --image=nginx'],
-  flags: { ...CREATE_FLAGS, ...FILE_FLAGS, ...SELECTOR_FLAG },
+  flags: { ...CREATE_FLAGS, ...FILE_FLAGS, ...SELECTOR_FLAG, ...RAW_FLAG },
   subcommands: [
     ...WORKLOAD_GENERATORS,
     ...CONFIG_GENERATORS,
