@@ -19,7 +19,6 @@ const SECTIONS: Record<string, string[]> = {
     'flow',
     'import',
     'resilience',
-    'large-clusters',
     'teaching',
     'scenarios',
     'sharing',
@@ -27,7 +26,6 @@ const SECTIONS: Record<string, string[]> = {
     'command-line',
   ],
   'What it simulates': [
-    'fidelity',
     'scheduler',
     'controllers',
     'nodes-and-pods',
