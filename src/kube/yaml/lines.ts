@@ -12,11 +12,6 @@ export function countLineBreaks(text: string, start = 0, end = text.length): num
   return count;
 }
 
-/** The number of the line that holds `offset`, from 1. */
-export function lineAt(text: string, offset: number): number {
-  return countLineBreaks(text, 0, offset) + 1;
-}
-
 /** The offset at which a line starts, or the text's length if it has fewer lines. */
 export function offsetOfLine(text: string, line: number): number {
   let offset = 0;

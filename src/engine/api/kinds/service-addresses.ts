@@ -6,7 +6,6 @@ import { internalError } from '../errors.ts';
 import { defineIndex, type Index } from '../store.ts';
 import { fnv32, scramble } from '../../../kube/hash.ts';
 
-export const SERVICE_RANGE = '10.96.0.0/16';
 export const NODE_PORTS = { first: 30_000, last: 32_767 };
 
 /** The low end of each range is kept for those who choose a value themselves. */
