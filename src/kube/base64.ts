@@ -9,7 +9,12 @@ export function toBase64(text: string | Uint8Array): string {
   return btoa(binary);
 }
 
+/** The bytes that valid base64 holds. */
+export function bytesFromBase64(encoded: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0));
+}
+
 /** The text that valid base64 holds. */
 export function fromBase64(encoded: string): string {
-  return new TextDecoder().decode(Uint8Array.from(atob(encoded), (char) => char.charCodeAt(0)));
+  return new TextDecoder().decode(bytesFromBase64(encoded));
 }

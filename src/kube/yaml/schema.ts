@@ -1,4 +1,5 @@
 import { FAILSAFE_SCHEMA, Type } from 'js-yaml';
+import { fromBase64 } from '../base64.ts';
 import { resolvePlainScalar } from './scalars.ts';
 
 /**
@@ -28,8 +29,7 @@ const binary = new Type('tag:yaml.org,2002:binary', {
     const digits = (text ?? '').replace(/\s/g, '');
     return digits.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(digits);
   },
-  construct: (text: string | null) =>
-    new TextDecoder().decode(Uint8Array.from(atob(text ?? ''), (char) => char.charCodeAt(0))),
+  construct: (text: string | null) => fromBase64(text ?? ''),
 });
 
 /** go-yaml passes over a tag that it does not know. */

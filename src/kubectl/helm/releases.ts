@@ -1,6 +1,7 @@
 // Releases, kept as Helm keeps them: one Secret for each revision.
 import { gzipSync } from 'fflate';
 import type { Api, Reader } from '../../engine/api/api.ts';
+import { bytesFromBase64 } from '../../kube/base64.ts';
 import { gunzip } from '../../kube/gunzip.ts';
 import { isRecord, memoize } from '../../kube/json.ts';
 import { keyFor } from '../../kube/meta.ts';
@@ -52,9 +53,7 @@ function unpack(packed: Uint8Array): string {
 /** As in Helm, a Secret that cannot be read is passed over. */
 const decode = memoize(({ data }: Secret): Release[] => {
   try {
-    const release: unknown = JSON.parse(
-      unpack(Uint8Array.from(atob(atob(data?.release ?? '')), (char) => char.charCodeAt(0))),
-    );
+    const release: unknown = JSON.parse(unpack(bytesFromBase64(atob(data?.release ?? ''))));
     const isRelease =
       isRecord(release) && isRecord(release.info) && isRecord(release.chart) && isRecord(release.chart.metadata);
     return isRelease ? [{ manifest: '', ...release } as unknown as Release] : [];

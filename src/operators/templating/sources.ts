@@ -1,5 +1,6 @@
 // What stands in for the image that holds a stack's templates.
 import type { Reader } from '../../engine/api/api.ts';
+import { bytesFromBase64 } from '../../kube/base64.ts';
 import { memoize } from '../../kube/json.ts';
 import { cleanPath, dirName, type Files, KUSTOMIZATION_NAMES, readFile, joinPath } from '../../render/files.ts';
 import { EXAMPLES } from './examples/index.ts';
@@ -17,9 +18,7 @@ export const pathInImage = (path: string): string => cleanPath(path.replace(/^\/
 
 /** The same object for the same spec, so that a render can be found by it. */
 const filesOf = memoize(({ files = {}, binaryFiles = {} }: TemplateSource['spec']): Files => {
-  const binary = Object.entries(binaryFiles).map(
-    ([path, text]) => [path, Uint8Array.from(atob(text), (char) => char.charCodeAt(0))] as const,
-  );
+  const binary = Object.entries(binaryFiles).map(([path, text]) => [path, bytesFromBase64(text)] as const);
   return Object.fromEntries(
     [...Object.entries(files), ...binary].map(([path, content]) => [pathInImage(path), content]),
   );

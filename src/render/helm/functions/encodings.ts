@@ -2,7 +2,7 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { sha256, sha512 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { toBase64 } from '../../../kube/base64.ts';
+import { bytesFromBase64, toBase64 } from '../../../kube/base64.ts';
 import { decode, encode } from '../../gotemplate/bytes.ts';
 import { fn, type Functions } from '../../gotemplate/signature.ts';
 
@@ -15,7 +15,7 @@ export function fromBase64(wrapped: string): Uint8Array | string {
   const stop = text.search(/[^A-Za-z\d+/]|$/);
   const padding = text.slice(stop);
   const needed = ['', undefined, '==', '='][stop % 4];
-  if (padding === needed) return Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
+  if (padding === needed) return bytesFromBase64(text);
   if (padding === '') return `illegal base64 data at input byte ${stop - (stop % 4)}`;
   const accepted = needed && padding[0] === '=' ? (padding.startsWith(needed) ? needed.length : 0) : 0;
   return `illegal base64 data at input byte ${needed && padding === '=' ? text.length : stop + accepted}`;
