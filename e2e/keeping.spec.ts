@@ -79,3 +79,17 @@ for (const [state, method, name] of [
     expect((await download).suggestedFilename()).toBe('three-zones.kubarium');
   });
 }
+
+test('a lesson goes on at its step after a reload', async ({ app, page }) => {
+  await page.goto('./?lesson=max-skew');
+  await page
+    .getByRole('complementary', { name: 'Sidebar' })
+    .getByRole('button', { name: /^(Next|Skip)/ })
+    .click();
+  await expect(page.getByText(/Step 2 of/i)).toBeVisible();
+  await expect(page).not.toHaveURL(/lesson=/);
+
+  await page.reload();
+  await expect(page.getByText(/Step 2 of/i)).toBeVisible();
+  await expect(app.workload('web')).toBeVisible();
+});

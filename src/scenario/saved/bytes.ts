@@ -29,7 +29,11 @@ async function* chunksOf<T>(stream: ReadableStream<T>): AsyncGenerator<T> {
 export async function gzipLines(lines: AsyncIterator<string>): Promise<Bytes>;
 export async function gzipLines(lines: AsyncIterator<string>, limit: number): Promise<Bytes | undefined>;
 export async function gzipLines(lines: AsyncIterator<string>, limit = Infinity): Promise<Bytes | undefined> {
-  const packed = streamOf(lines).pipeThrough(new TextEncoderStream()).pipeThrough(new CompressionStream('gzip'));
+  // Node's TextEncoderStream goes letter by letter, and takes minutes over a large cluster.
+  const encoding = new TransformStream<string, Bytes>({
+    transform: (line, controller) => controller.enqueue(new TextEncoder().encode(line)),
+  });
+  const packed = streamOf(lines).pipeThrough(encoding).pipeThrough(new CompressionStream('gzip'));
   const chunks: Bytes[] = [];
   let size = 0;
   for await (const chunk of chunksOf(packed)) {

@@ -8,7 +8,7 @@ import { fromLines, toLines } from './pieces.ts';
 import { upToDate, versionOf } from './versions.ts';
 
 const MAX_PLAIN_LENGTH = 256 * 1024;
-/** About four times what 150,000 pods take. */
+/** Several times what 150,000 pods take. */
 export const MAX_FILE_BYTES = 2 ** 31;
 
 /** Nothing if it is too long to be kept as plain text. */
