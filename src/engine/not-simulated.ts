@@ -1,6 +1,6 @@
 // The one list of what is stored here but has no effect. The app, `kubarium run` and the manual all report from it.
-import { equal, getPath, isRecord, own } from '../kube/json.ts';
-import { allContainers } from '../kube/pod.ts';
+import { equal, getPath } from '../kube/json.ts';
+import { allContainers, podSpecOf } from '../kube/pod.ts';
 import { hasZoneRules } from '../kube/time-zones.ts';
 import type { Container, CronJob, KubeObject, PodSpec, Service } from '../kube/types.ts';
 import type { Reader } from './api/api.ts';
@@ -104,16 +104,6 @@ const UNMANAGED: Gap = {
 };
 
 export const GAPS: readonly Gap[] = [...KIND_GAPS, UNMANAGED, ...POD_GAPS];
-
-const POD_SPEC_PATHS: Record<string, readonly string[]> = {
-  Pod: ['spec'],
-  CronJob: ['spec', 'jobTemplate', 'spec', 'template', 'spec'],
-};
-
-function podSpecOf(object: KubeObject): PodSpec | undefined {
-  const spec = getPath(object, own(POD_SPEC_PATHS, object.kind) ?? ['spec', 'template', 'spec']);
-  return isRecord(spec) && Array.isArray(spec.containers) ? (spec as unknown as PodSpec) : undefined;
-}
 
 function hasStackDefinition({ apiVersion, kind }: KubeObject, api: Reader): boolean {
   return api

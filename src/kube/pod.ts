@@ -1,5 +1,6 @@
+import { getPath, isRecord, own } from './json.ts';
 import { isConditionTrue, isTerminating } from './meta.ts';
-import type { Container, Pod, PodSpec } from './types.ts';
+import type { Container, KubeObject, Pod, PodSpec } from './types.ts';
 
 /** Succeeded or Failed: it holds no resources, and will not run again. */
 export function isFinished({ status }: Pod): boolean {
@@ -22,4 +23,15 @@ export function isSidecar(container: Container): boolean {
 
 export function allContainers({ initContainers, containers }: PodSpec): Container[] {
   return initContainers ? [...initContainers, ...containers] : containers;
+}
+
+const POD_SPEC_PATHS: Record<string, readonly string[]> = {
+  Pod: ['spec'],
+  CronJob: ['spec', 'jobTemplate', 'spec', 'template', 'spec'],
+};
+
+/** The spec of a pod, or of the pods that an object makes. */
+export function podSpecOf(object: KubeObject): PodSpec | undefined {
+  const spec = getPath(object, own(POD_SPEC_PATHS, object.kind) ?? ['spec', 'template', 'spec']);
+  return isRecord(spec) && Array.isArray(spec.containers) ? (spec as unknown as PodSpec) : undefined;
 }

@@ -1,6 +1,7 @@
 // Which failures to try. Each takes a copy of the cluster, so a large cluster gets a sample.
 import type { Reader } from '../../engine/api/api.ts';
 import { podsByNode } from '../../engine/api/indexes.ts';
+import { isPoweredOff } from '../../engine/controllers/kubelet/node.ts';
 import { compareStrings, goJson, own } from '../../kube/json.ts';
 import { splitKey } from '../../kube/meta.ts';
 import { isActive } from '../../kube/pod.ts';
@@ -9,7 +10,7 @@ import type { Deployment, Node, StatefulSet } from '../../kube/types.ts';
 import { POWER_ANNOTATION, ZONE_LABEL } from '../../kube/well-known.ts';
 import { parseRef } from '../workload.ts';
 import { kubectlLine, restartLine } from './lines.ts';
-import { followsNodes, isPoweredOff, subjectOf } from './subjects.ts';
+import { followsNodes, subjectOf } from './subjects.ts';
 import type { Failure, FailureType, Subject } from './types.ts';
 
 /** How many nodes and pods the copies for one type of failure may hold between them. */

@@ -1,7 +1,8 @@
 import type { Context } from '../../engine/api/api.ts';
 import { podsByNode } from '../../engine/api/indexes.ts';
+import { isPoweredOff } from '../../engine/controllers/kubelet/node.ts';
 import type { Pod } from '../../kube/types.ts';
-import { isPoweredOff, isServing, isUp, subjectOf } from './subjects.ts';
+import { isServing, isUp, subjectOf } from './subjects.ts';
 
 /** The longest stretch of time in which something was so. One that has not ended does not count. */
 class Longest {

@@ -1,4 +1,5 @@
 // Why a workload has fewer serving replicas than it should, once all has come to rest.
+import { isPoweredOff } from '../../engine/controllers/kubelet/node.ts';
 import { isTerminating } from '../../kube/meta.ts';
 import { podStatusText } from '../../kube/pod-status.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
@@ -8,7 +9,6 @@ import { OUT_OF_SERVICE_TAINT } from '../../kube/well-known.ts';
 import { creationRefusal, explainWaiting, isUnplaced, type Waiting } from '../import/outcome.ts';
 import type { Simulation } from '../simulation.ts';
 import { parseRef, podsOf } from '../workload.ts';
-import { isPoweredOff } from './subjects.ts';
 
 export interface Shortfall {
   why: string;

@@ -1,18 +1,13 @@
 // Whose replicas are counted.
 import type { Reader } from '../../engine/api/api.ts';
-import { own } from '../../kube/json.ts';
+import { isPoweredOff } from '../../engine/controllers/kubelet/node.ts';
 import { controllerOf, isTerminating, keyOf } from '../../kube/meta.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
 import type { DaemonSet, Deployment, Node, Pod } from '../../kube/types.ts';
-import { POWER_ANNOTATION } from '../../kube/well-known.ts';
 import { listWorkloads, parseRef, refId, refTo, workloadOf } from '../workload.ts';
 
 /** They are meant to end, so there is no count of replicas to keep up. */
 const BATCH_KINDS = ['Job', 'CronJob'];
-
-export function isPoweredOff(node: Node | undefined): boolean {
-  return own(node?.metadata.annotations, POWER_ANNOTATION) === 'off';
-}
 
 export function isUp(pod: Pod | undefined): pod is Pod {
   return pod !== undefined && isReady(pod) && !isTerminating(pod);

@@ -1,7 +1,6 @@
 // `kubectl set`: small changes to a pod template.
 import { messageOf } from '../../engine/api/errors.ts';
-import { getPath, isRecord, own } from '../../kube/json.ts';
-import { allContainers } from '../../kube/pod.ts';
+import { allContainers, podSpecOf } from '../../kube/pod.ts';
 import { toLabelSelector } from '../../kube/selector-text.ts';
 import type { ConfigMap, Container, core, KubeObject, PodSpec, Service } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
@@ -14,13 +13,12 @@ import { printerFor } from '../print/objects.ts';
 import { findTargets, type Target } from '../targets.ts';
 import { parseResources } from './create/policies.ts';
 
-const POD_SPEC_PATHS: Record<string, string> = { Pod: 'spec', CronJob: 'spec.jobTemplate.spec.template.spec' };
 const CONTAINERS = flag.string('The containers to change; * matches any text', { short: 'c' });
 const TARGETS = '(TYPE NAME | TYPE/NAME | -f FILE)';
 
-function podSpecOf(object: KubeObject): PodSpec {
-  const spec = getPath(object, (own(POD_SPEC_PATHS, object.kind) ?? 'spec.template.spec').split('.'));
-  if (isRecord(spec) && Array.isArray(spec.containers)) return spec as object as PodSpec;
+function requirePodSpec(object: KubeObject): PodSpec {
+  const spec = podSpecOf(object);
+  if (spec) return spec;
   throw new KubectlError(`the object is not a pod or does not have a pod template: *v1.${object.kind}`);
 }
 
@@ -47,12 +45,12 @@ function changeSpecs(
   const printer = printerFor(call);
   call.each(findTargets(call, named), (target) => {
     try {
-      podSpecOf(target.object);
+      requirePodSpec(target.object);
     } catch (error) {
       throw new KubectlError(`error: ${target.kind.plural}/${target.name} ${messageOf(error)}`);
     }
     try {
-      const { object, changed } = changeTarget(call, target, (draft) => change(podSpecOf(draft), target));
+      const { object, changed } = changeTarget(call, target, (draft) => change(requirePodSpec(draft), target));
       if (changed) printer.one(object, words[0]);
     } catch (error) {
       throw new KubectlError(`${words[1]} ${messageOf(error)}`);
@@ -132,7 +130,7 @@ function setEnv(call: Call): void {
   const pattern = flags.text('containers', '*');
   if (flags.bool('list')) {
     for (const { kind, name, object } of findTargets(call, named)) {
-      for (const container of chosen(podSpecOf(object), pattern)) {
+      for (const container of chosen(requirePodSpec(object), pattern)) {
         call.print(
           [`# ${kind.kind} ${name}, container ${container.name}`, ...(container.env ?? []).map(variableLine)].join(
             '\n',

@@ -32,8 +32,8 @@ const HEALTHY: readonly core.INodeCondition[] = [
   { type: 'Ready', status: 'True', reason: 'KubeletReady', message: 'kubelet is posting ready status' },
 ];
 
-export function isPoweredOff({ metadata }: Node): boolean {
-  return metadata.annotations?.[POWER_ANNOTATION] === 'off';
+export function isPoweredOff(node: Node | undefined): boolean {
+  return node?.metadata.annotations?.[POWER_ANNOTATION] === 'off';
 }
 
 /** Whether a node has a kubelet that looks after its pods. */
