@@ -1,8 +1,20 @@
 // What the scheduler and the volume controllers tell each other through claims, volumes and classes.
+import type { PersistentVolume, PersistentVolumeClaim } from './types.ts';
+
 export const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
 export const BOUND_BY_CONTROLLER = 'pv.kubernetes.io/bound-by-controller';
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
 /** The older way to name a class, which wins over `storageClassName`. */
-export const BETA_CLASS = 'volume.beta.kubernetes.io/storage-class';
+const BETA_CLASS = 'volume.beta.kubernetes.io/storage-class';
 /** The provisioner of a class whose volumes are made by hand. */
 export const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
+
+/** The class that a claim asks for or a volume has. An empty name refuses every class; only no name gets the default. */
+export function statedClassOf({ metadata, spec }: PersistentVolumeClaim | PersistentVolume): string | undefined {
+  return metadata.annotations?.[BETA_CLASS] ?? spec.storageClassName;
+}
+
+/** The same, for matching, in which no name and an empty one are alike. */
+export function classNameOf(object: PersistentVolumeClaim | PersistentVolume): string {
+  return statedClassOf(object) ?? '';
+}

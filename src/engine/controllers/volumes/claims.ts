@@ -8,20 +8,19 @@ import type {
   PersistentVolumeClaim as Claim,
   StorageClass,
 } from '../../../kube/types.ts';
-import { BIND_COMPLETED, BOUND_BY_CONTROLLER, NO_PROVISIONER, SELECTED_NODE } from '../../../kube/volumes.ts';
+import {
+  BIND_COMPLETED,
+  BOUND_BY_CONTROLLER,
+  classNameOf,
+  NO_PROVISIONER,
+  SELECTED_NODE,
+  statedClassOf,
+} from '../../../kube/volumes.ts';
 import { isLeftOutOfDump } from '../../api/absent-references.ts';
 import { type Api, type Context, type Reader, serviceAccountUser, type User } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import { type Controller, watch } from '../../controller.ts';
-import {
-  claimKeyOf,
-  classNameOf,
-  freeVolumeFor,
-  isFor,
-  mismatchOf,
-  referenceTo,
-  reservedVolumeFor,
-} from './matching.ts';
+import { claimKeyOf, freeVolumeFor, isFor, mismatchOf, referenceTo, reservedVolumeFor } from './matching.ts';
 
 export const BINDER = 'persistentvolume-controller';
 export const BINDER_USER: User = serviceAccountUser('kube-system', 'persistent-volume-binder');
@@ -112,7 +111,7 @@ function reportWaiting(claim: Claim, api: Api): void {
 
 function findVolume(claim: Claim, context: Context): void {
   const { api } = context;
-  const className = classNameOf(claim);
+  const className = statedClassOf(claim);
   const storageClass = api.get('StorageClass', className ?? '');
   const isDelayed = storageClass?.volumeBindingMode === 'WaitForFirstConsumer';
   const volume = reservedVolumeFor(api, claim) ?? (isDelayed ? undefined : freeVolumeFor(api, claim));
@@ -162,7 +161,7 @@ export const claimBinder: Controller = {
       if (reservedFor) return [reservedFor, ...naming];
       if (after?.status.phase !== 'Available') return naming;
       const isLeftToScheduler =
-        api.get('StorageClass', classNameOf(after) ?? '')?.volumeBindingMode === 'WaitForFirstConsumer';
+        api.get('StorageClass', classNameOf(after))?.volumeBindingMode === 'WaitForFirstConsumer';
       return isLeftToScheduler ? naming : [...naming, ...api.lookup(claimsByVolume, '').map(keyOf)];
     }),
     watch('StorageClass', (_, { api }) => api.lookup(claimsByVolume, '').map(keyOf)),

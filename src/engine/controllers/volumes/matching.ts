@@ -3,16 +3,11 @@ import { keyFor, keyOf } from '../../../kube/meta.ts';
 import { compareQuantities } from '../../../kube/quantity.ts';
 import { matchesSelector } from '../../../kube/selectors.ts';
 import type { core, PersistentVolume as Volume, PersistentVolumeClaim as Claim } from '../../../kube/types.ts';
-import { BETA_CLASS } from '../../../kube/volumes.ts';
+import { classNameOf } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 
 export const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
-
-/** `undefined` where a claim leaves the class to the default; '' where it wants none. */
-export function classNameOf({ metadata, spec }: Claim | Volume): string | undefined {
-  return metadata.annotations?.[BETA_CLASS] ?? spec.storageClassName;
-}
 
 export function claimKeyOf({ spec: { claimRef } }: Volume): string | undefined {
   return claimRef && keyFor(claimRef.namespace, claimRef.name ?? '');
@@ -32,7 +27,7 @@ export function isFor(volume: Volume, claim: Claim): boolean {
 export const volumesByClaim = defineIndex('PersistentVolume', (volume) => [claimKeyOf(volume) ?? '']);
 
 const freeVolumesByClass = defineIndex('PersistentVolume', (volume) =>
-  volume.spec.claimRef || volume.status.phase !== 'Available' ? [] : [classNameOf(volume) ?? ''],
+  volume.spec.claimRef || volume.status.phase !== 'Available' ? [] : [classNameOf(volume)],
 );
 
 const sizeOf = ({ spec }: Volume): string | number => spec.capacity?.storage ?? 0;
@@ -43,8 +38,7 @@ export function mismatchOf(volume: Volume, claim: Claim): string | undefined {
   if (metadata.deletionTimestamp) return `the volume is marked for deletion "${metadata.name}"`;
   if (compareQuantities(sizeOf(volume), claim.spec.resources?.requests?.storage ?? 0) < 0)
     return 'requested PV is too small';
-  if (!spec.claimRef && (classNameOf(volume) ?? '') !== (classNameOf(claim) ?? ''))
-    return 'storageClassName does not match';
+  if (!spec.claimRef && classNameOf(volume) !== classNameOf(claim)) return 'storageClassName does not match';
   if ((spec.volumeAttributesClassName ?? '') !== (claim.spec.volumeAttributesClassName ?? ''))
     return 'volumeAttributesClassName does not match';
   if (spec.volumeMode !== claim.spec.volumeMode) return 'incompatible volumeMode';
@@ -62,7 +56,7 @@ export function freeVolumeFor(api: Reader, claim: Claim): Volume | undefined {
   const { selector = {} } = claim.spec;
   const modes = ({ spec }: Volume): number => spec.accessModes?.length ?? 0;
   return api
-    .lookup(freeVolumesByClass, classNameOf(claim) ?? '')
+    .lookup(freeVolumesByClass, classNameOf(claim))
     .filter((volume) => matchesSelector(selector, volume.metadata.labels) && !mismatchOf(volume, claim))
     .sort((a, b) => modes(a) - modes(b) || compareQuantities(sizeOf(a), sizeOf(b)))
     .at(0);

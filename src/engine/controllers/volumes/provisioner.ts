@@ -9,12 +9,12 @@ import type {
   PersistentVolumeClaim as Claim,
   StorageClass,
 } from '../../../kube/types.ts';
-import { SELECTED_NODE } from '../../../kube/volumes.ts';
+import { classNameOf, SELECTED_NODE } from '../../../kube/volumes.ts';
 import { ZONE_LABEL } from '../../../kube/well-known.ts';
 import type { Api, Context } from '../../api/api.ts';
 import { type Controller, watch } from '../../controller.ts';
 import { claimsByVolume, PROVISIONER_ANNOTATION } from './claims.ts';
-import { classNameOf, PROVISIONED_BY, referenceTo } from './matching.ts';
+import { PROVISIONED_BY, referenceTo } from './matching.ts';
 
 /** The labels of the nodes that could reach a volume made for this one; `undefined` if the class allows none there. */
 function topologyOf(
@@ -129,7 +129,7 @@ export const provisioner: Controller = {
   reconcile(key, context) {
     const { api } = context;
     const claim = api.get('PersistentVolumeClaim', key);
-    const storageClass = claim && api.get('StorageClass', classNameOf(claim) ?? '');
+    const storageClass = claim && api.get('StorageClass', classNameOf(claim));
     if (!claim || !storageClass || isTerminating(claim)) return undefined;
 
     const { volumeName } = claim.spec;

@@ -1,8 +1,6 @@
 // A pod's PersistentVolumeClaims, as the four volume plugins find them.
-import { own } from '../../../kube/json.ts';
 import { keyFor } from '../../../kube/meta.ts';
 import type { PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
-import { BETA_CLASS } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import type { Hint, Veto } from '../plugin.ts';
 
@@ -38,10 +36,6 @@ export function missingClaim({ name, isEphemeral }: Mount): Veto {
       : `persistentvolumeclaim "${name}" not found`,
     facts: { type: 'claim', claim: name, problem: 'missing' },
   };
-}
-
-export function classNameOf({ metadata, spec }: PersistentVolumeClaim | PersistentVolume): string {
-  return own(metadata.annotations, BETA_CLASS) ?? spec.storageClassName ?? '';
 }
 
 export function volumeOf({ spec }: PersistentVolumeClaim, api: Reader): PersistentVolume | undefined {

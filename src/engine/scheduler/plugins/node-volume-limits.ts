@@ -1,10 +1,11 @@
 import { keyOf } from '../../../kube/meta.ts';
 import type { Pod } from '../../../kube/types.ts';
+import { classNameOf } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { SchedulerPlugin } from '../plugin.ts';
-import { claimsOf, classNameOf, mayConcern, missingClaim, mountsOf, volumeOf } from './claims.ts';
+import { claimsOf, mayConcern, missingClaim, mountsOf, volumeOf } from './claims.ts';
 import { nodeAdded } from './node-hints.ts';
 
 const REASONS = ['node(s) exceed max volume count'];

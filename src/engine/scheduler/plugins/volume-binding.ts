@@ -1,11 +1,11 @@
 import { own } from '../../../kube/json.ts';
 import { controllerOf, isTerminating, keyOf, withMetadata } from '../../../kube/meta.ts';
 import type { Node, PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
-import { BIND_COMPLETED, BOUND_BY_CONTROLLER, SELECTED_NODE } from '../../../kube/volumes.ts';
+import { BIND_COMPLETED, BOUND_BY_CONTROLLER, classNameOf, SELECTED_NODE } from '../../../kube/volumes.ts';
 import type { Api, Reader } from '../../api/api.ts';
 import type { VolumeProblem } from '../facts.ts';
 import type { Readiness, SchedulerPlugin, Veto } from '../plugin.ts';
-import { claimsOf, classNameOf, mayConcern, missingClaim, type Mount, mountsOf, volumeOf } from './claims.ts';
+import { claimsOf, mayConcern, missingClaim, type Mount, mountsOf, volumeOf } from './claims.ts';
 import { mismatchesOf } from './mismatches.ts';
 import { nodeRelabelled } from './node-hints.ts';
 import { isPromisedTo, matchVolumes, reaches, selectedNodeOf, wishesOf } from './volume-matching.ts';

@@ -4,11 +4,10 @@ import { isTerminating, keyOf } from '../../../kube/meta.ts';
 import { compareQuantities } from '../../../kube/quantity.ts';
 import { matchesNodeSelector, matchesRequirement, matchesSelector } from '../../../kube/selectors.ts';
 import type { Node, PersistentVolume, PersistentVolumeClaim, Quantity, StorageClass } from '../../../kube/types.ts';
-import { NO_PROVISIONER, SELECTED_NODE } from '../../../kube/volumes.ts';
+import { classNameOf, NO_PROVISIONER, SELECTED_NODE } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import type { VolumeProblem } from '../facts.ts';
-import { classNameOf } from './claims.ts';
 
 /** Volumes by the claim that they are promised to, and those that are free by their class. */
 const volumesByOffer = defineIndex('PersistentVolume', (volume) => {
