@@ -129,3 +129,12 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     return value as V;
   };
 }
+
+/** The value of a piece of text, or `undefined` if it is not JSON. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

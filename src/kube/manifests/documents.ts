@@ -1,13 +1,13 @@
 // Reads a document of YAML or JSON. A List is read one item at a time, which gives each its line, bounds the
 // parser's memory, and lets the caller show progress.
-import { isRecord } from '../json.ts';
+import { isRecord, tryJson } from '../json.ts';
 import { YamlError } from '../yaml/error.ts';
 import { MAX_NESTING, TOO_DEEP, type AliasBudget } from '../yaml/expand.ts';
 import { countLineBreaks, nextLine, skipComments } from '../yaml/lines.ts';
 import { parseDocumentText, type DocumentText } from '../yaml/read.ts';
 import { checkIsManifest, CUT_OFF, explainSyntaxError } from './diagnose.ts';
 import { ManifestError } from './error.ts';
-import { findJsonFault, outlineJson, skipSpace, tryJson, UNEXPECTED_END, type Span } from './json-text.ts';
+import { findJsonFault, outlineJson, skipSpace, type Span, UNEXPECTED_END } from './json-text.ts';
 import { checkListIsWhole, isList, withTypeOf } from './objects.ts';
 
 /** A document or an item of a List, with its first line and the offset of its end in the file. */

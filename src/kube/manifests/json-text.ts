@@ -126,12 +126,3 @@ export function findJsonFault(text: string, start: number): JsonFault | undefine
   }
   return undefined;
 }
-
-/** The value of a piece of text, or `undefined` if it is not JSON. */
-export function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

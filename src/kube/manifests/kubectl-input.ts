@@ -1,11 +1,12 @@
 // Reads a file exactly as `kubectl -f` does, with kubectl's own words for what it cannot read. kubectl acts on the
 // documents before a mistake, and forgives none of the wrappings that `parseManifests` takes off.
+import { tryJson } from '../json.ts';
 import { YamlError } from '../yaml/error.ts';
 import { MAX_NESTING, newAliasBudget, TOO_DEEP } from '../yaml/expand.ts';
 import { goYamlMessage } from '../yaml/go-errors.ts';
 import { countLineBreaks, nextLine } from '../yaml/lines.ts';
 import { parseDocumentText, splitDocuments, type YamlDocument } from '../yaml/read.ts';
-import { findJsonFault, outlineJson, skipSpace, tryJson, UNEXPECTED_END } from './json-text.ts';
+import { findJsonFault, outlineJson, skipSpace, UNEXPECTED_END } from './json-text.ts';
 
 export interface KubectlInput {
   /** The documents that are not empty, up to the first mistake. Lists are not flattened, and nothing is checked. */

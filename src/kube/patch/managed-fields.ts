@@ -1,5 +1,5 @@
 // Who owns which field of an object, and server-side apply, which is built on that.
-import { compareStrings, equal, goJson, isRecord } from '../json.ts';
+import { compareStrings, equal, goJson, isRecord, tryJson } from '../json.ts';
 import { groupOf, versionOf } from '../meta.ts';
 import { CUSTOM_KIND, decode, fieldOf, type Schema } from '../schema/index.ts';
 import type { KubeObject, Manifest, ObjectMeta } from '../types.ts';
@@ -194,25 +194,16 @@ function refuseConflicts(others: Entry[], taken: FieldSet, inherited: FieldSet):
 
 /** kubectl may take over what its own client-side apply set, where nobody has changed it since. */
 function inheritedFields(live: KubeObject, { manager, schema = CUSTOM_KIND }: ApplyOptions): FieldSet {
-  const lastApplied =
-    manager === 'kubectl' ? parseJson(live.metadata.annotations?.[LAST_APPLIED_ANNOTATION]) : undefined;
+  const lastApplied = manager === 'kubectl' ? tryJson(live.metadata.annotations?.[LAST_APPLIED_ANNOTATION]) : undefined;
   if (!isRecord(lastApplied)) return new Set();
   const { written, removed } = changesBetween(lastApplied, live, schema);
   return new Set(claimedFields(lastApplied, schema).filter((path) => !written.has(path) && !removed.has(path)));
 }
 
-function parseJson(text = ''): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Keeps an existing annotation of client-side apply current, so that one can go back to it. */
 function withLastApplied(object: KubeObject, applied: Manifest): KubeObject {
   const { annotations } = object.metadata;
-  if (!annotations?.[LAST_APPLIED_ANNOTATION] || equal(parseJson(annotations[LAST_APPLIED_ANNOTATION]), applied))
+  if (!annotations?.[LAST_APPLIED_ANNOTATION] || equal(tryJson(annotations[LAST_APPLIED_ANNOTATION]), applied))
     return object;
   const { [LAST_APPLIED_ANNOTATION]: stale, ...given } = applied.metadata?.annotations ?? {};
   const recorded =
