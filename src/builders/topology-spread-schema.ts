@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { checkLabelValue, checkQualifiedName, type NameCheck } from '../kube/names.ts';
+import { MAX_INT32 } from '../kube/quantity.ts';
 import { TopologySpreadConstraint, type SpreadFields } from './topology-spread-constraint.ts';
-
-const MAX_INT32 = 2 ** 31 - 1;
 
 function nameSchema(check: NameCheck): z.ZodMiniString<string> {
   return z.string().check(

@@ -11,6 +11,9 @@ export interface ParsedQuantity {
 
 export class QuantityError extends Error {}
 
+/** The most that a count in the API can be. */
+export const MAX_INT32 = 2 ** 31 - 1;
+
 export const NANOS_PER_UNIT = 10n ** 9n;
 const NANOS_PER_MILLI = 10n ** 6n;
 const MAX_BINARY_NANOS = (2n ** 63n - 1n) * NANOS_PER_UNIT;

@@ -70,7 +70,3 @@ export async function* linesOf(bytes: Bytes, limit: number): AsyncGenerator<stri
   }
   yield unfinished;
 }
-
-export function bytesFromBase64(text: string): Bytes {
-  return Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
-}

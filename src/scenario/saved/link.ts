@@ -1,8 +1,8 @@
 // The link: `v1=`, then a gzipped saved file in base64url. It is a URL's fragment, which no server is sent.
-import { toBase64 } from '../../kube/base64.ts';
+import { bytesFromBase64, toBase64 } from '../../kube/base64.ts';
 import type { Breathe } from '../../engine/driver.ts';
 import { MAX_REOPENED_STEPS, type Run } from '../history/run.ts';
-import { type Bytes, bytesFromBase64, gzipLines, isGzip } from './bytes.ts';
+import { type Bytes, gzipLines, isGzip } from './bytes.ts';
 import { type Document, type RunDocument, type Screen, type StoredSnapshot, VERSION } from './document.ts';
 import { damaged, tooNew } from './error.ts';
 import { readFile } from './file.ts';

@@ -1,14 +1,13 @@
 // From a run to its document, and back.
 import type { Snapshot } from '../../engine/state.ts';
 import { hasHappened } from '../../insight/past.ts';
-import { toBase64 } from '../../kube/base64.ts';
+import { bytesFromBase64, toBase64 } from '../../kube/base64.ts';
 import { fnv32 } from '../../kube/hash.ts';
 import { goJson } from '../../kube/json.ts';
 import type { Files } from '../../render/files.ts';
 import type { Recorded } from '../history/action.ts';
 import type { Machinery, Start } from '../history/replay.ts';
 import { type Branch, MAX_REOPENED_STEPS, Run } from '../history/run.ts';
-import { bytesFromBase64 } from './bytes.ts';
 import {
   type RunDocument,
   type Screen,

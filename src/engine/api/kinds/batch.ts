@@ -1,5 +1,6 @@
 import { edit, equal } from '../../../kube/json.ts';
 import { checkLabelValue } from '../../../kube/names.ts';
+import { MAX_INT32 } from '../../../kube/quantity.ts';
 import type { batch, CronJob, Job } from '../../../kube/types.ts';
 import { defaultTemplate } from '../defaults/pod-spec.ts';
 import type { Kind } from '../kind.ts';
@@ -7,7 +8,6 @@ import { hasNewSpec, nameWarnings, workloadWarnings } from './common.ts';
 import { validateCronJob, validateJob } from '../validation/jobs.ts';
 import { podWarnings } from '../validation/pod/warnings.ts';
 
-const MAX_INT32 = 2 ** 31 - 1;
 const WORKLOAD = { apiVersion: 'batch/v1', namespaced: true, categories: ['all'], status: true };
 
 function defaultJobTemplate(spec: batch.IJobSpec | undefined): void {

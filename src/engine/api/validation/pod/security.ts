@@ -1,5 +1,6 @@
 // The security contexts of a pod and of its containers.
 import { duplicate, forbidden, invalid, required } from '../../../../kube/field-errors.ts';
+import { MAX_INT32 } from '../../../../kube/quantity.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';
 import { eachOf, type Faults, inRange, itemsOf, keysSet, oneOf, relativePath } from '../checks.ts';
 import { goForm } from '../go-form.ts';
@@ -7,7 +8,7 @@ import { goForm } from '../go-form.ts';
 const PROFILE_TYPES = ['Localhost', 'RuntimeDefault', 'Unconfined'];
 const SYSCTL = '^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[\\./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$';
 
-const userId = (path: string, id: number | undefined): Faults => inRange(path, id, 0, 2 ** 31 - 1);
+const userId = (path: string, id: number | undefined): Faults => inRange(path, id, 0, MAX_INT32);
 
 function* validateProfile(path: string, what: string, profile: core.ISeccompProfile | undefined): Faults {
   if (!profile) return;

@@ -9,7 +9,7 @@ import {
   checkSearchDomain,
 } from '../../../../kube/names.ts';
 import { allContainers } from '../../../../kube/pod.ts';
-import { compareQuantities } from '../../../../kube/quantity.ts';
+import { compareQuantities, MAX_INT32 } from '../../../../kube/quantity.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';
 import { DELETION_COST_ANNOTATION } from '../../../../kube/well-known.ts';
 import { containerRequest } from '../../defaults/pod.ts';
@@ -128,7 +128,7 @@ export function* validatePodSpec(path: string, spec: PodSpec, isTemplate: boolea
   yield* validateHostUsers(path, spec);
   yield* conforms(at('serviceAccountName'), spec.serviceAccountName, checkDnsSubdomain);
   yield* conforms(at('nodeName'), spec.nodeName, checkDnsSubdomain);
-  yield* inRange(at('activeDeadlineSeconds'), spec.activeDeadlineSeconds, 1, 2 ** 31 - 1);
+  yield* inRange(at('activeDeadlineSeconds'), spec.activeDeadlineSeconds, 1, MAX_INT32);
   yield* conforms(at('hostname'), spec.hostname, checkDnsLabel);
   yield* conforms(at('subdomain'), spec.subdomain, checkDnsLabel);
   yield* eachOf(at('tolerations'), spec.tolerations, validateToleration);
