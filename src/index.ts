@@ -31,38 +31,52 @@ export function testScenario(text: string): Promise<ScenarioReport> {
   return testWith(text, inProcessMachinery);
 }
 
-export type { Cluster, ClusterOptions, ScenarioReport };
-export { ScenarioError } from './scenario/format/error.ts';
-export { parseScenario } from './scenario/format/parse.ts';
-export { isScenario } from './scenario/format/recognise.ts';
-export type { Scenario } from './scenario/format/schema.ts';
+// Objects: types, reading and making
+export type { KindTypes, KubeObject, Manifest } from './kube/types.ts';
+export { ManifestError, parseManifests } from './kube/manifests/index.ts';
+export * from './builders/index.ts';
+
+// The cluster and its API
+export type { Cluster, ClusterOptions };
+export type { Api, Context, User } from './engine/api/api.ts';
+export { ApiError } from './engine/api/errors.ts';
+export type { TraceEntry } from './engine/runtime/trace.ts';
+export type { Snapshot } from './engine/state.ts';
+export type { CommandResult } from './kubectl/io.ts';
+
+// Extension points: kinds, admission hooks, controllers and scheduler plugins
 export { webhook } from './engine/admission/webhook.ts';
 export type { AdmissionRequest, AdmissionResponse, WebhookOptions } from './engine/admission/webhook.ts';
 export type { AdmissionHook, WriteRequest } from './engine/api/admission-hook.ts';
-export type { Api, Context, User } from './engine/api/api.ts';
-export { ApiError } from './engine/api/errors.ts';
 export type { Kind } from './engine/api/kind.ts';
 export { type Controller, type ControllerContext, watch } from './engine/controller.ts';
 export type { Plugin } from './engine/plugin.ts';
-export type { TraceEntry } from './engine/runtime/trace.ts';
 export type { Explanation } from './engine/scheduler/index.ts';
 export type { NodeInfo } from './engine/scheduler/cache/node-info.ts';
 export { schedulerPresets } from './engine/scheduler/config/presets.ts';
 export type { Refusal, SchedulerPlugin } from './engine/scheduler/plugin.ts';
-export type { Snapshot } from './engine/state.ts';
-export type { KindTypes, KubeObject, Manifest } from './kube/types.ts';
-export type { CommandResult } from './kubectl/io.ts';
-export { ManifestError, parseManifests } from './kube/manifests/index.ts';
-export * from './builders/index.ts';
+
+// Helm and Kustomize
 export { renderChart, templateChart, unpackChart } from './render/helm/index.ts';
 export { buildKustomization, renderKustomization } from './render/kustomize/index.ts';
+
+// Operators
 export * from './operators/templating/exports.ts';
-export { spreadOf, type SpreadTable } from './insight/spread.ts';
-export { type PodWhy, whyPod } from './insight/why/index.ts';
 export * from './operators/tidb/exports.ts';
 export * from './operators/tenancy/exports.ts';
+
+// Explanations and checks
+export { spreadOf, type SpreadTable } from './insight/spread.ts';
+export { type PodWhy, whyPod } from './insight/why/index.ts';
 export * from './insight/resilience/index.ts';
 export { causesOf, describeEntry, journalOf } from './insight/causes/index.ts';
 export { findFixes, type Fix, problemOf } from './insight/fixes/index.ts';
 export { type Obstacle, obstaclesOf } from './insight/obstacles/index.ts';
 export { type Trap, trapsOf } from './insight/traps/index.ts';
+
+// Scenarios
+export type { ScenarioReport };
+export { ScenarioError } from './scenario/format/error.ts';
+export { parseScenario } from './scenario/format/parse.ts';
+export { isScenario } from './scenario/format/recognise.ts';
+export type { Scenario } from './scenario/format/schema.ts';
