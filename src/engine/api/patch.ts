@@ -1,9 +1,15 @@
 import { invalid } from '../../kube/field-errors.ts';
 import { goJson, isRecord, own } from '../../kube/json.ts';
 import { splitKey } from '../../kube/meta.ts';
-import { ApplyConflictError, jsonPatch, mergePatch, PatchError } from '../../kube/patch/index.ts';
+import {
+  ApplyConflictError,
+  jsonPatch,
+  mergePatch,
+  PatchError,
+  serverSideApply,
+  strategicMergePatch,
+} from '../../kube/patch/index.ts';
 import { goValue } from '../../kube/patch/error.ts';
-import { serverSideApply, strategicMergePatch } from '../../kube/patch/index.ts';
 import type { KindId, KubeObject, Manifest } from '../../kube/types.ts';
 import type { Patch, UpdateOptions } from './api.ts';
 import type { Caller } from './backend.ts';

@@ -3,8 +3,18 @@ import { toBase64 } from '../../kube/base64.ts';
 import { baseName, toBytes } from '../files.ts';
 import { decode } from '../gotemplate/bytes.ts';
 import { flatRate, fn, type Functions } from '../gotemplate/signature.ts';
-import { fromPlain, isTrue, NamedMap, stringList, stringMap, Struct } from '../gotemplate/value.ts';
-import { type Dict, nilMap, typedList, type Value } from '../gotemplate/value.ts';
+import {
+  type Dict,
+  fromPlain,
+  isTrue,
+  NamedMap,
+  nilMap,
+  stringList,
+  stringMap,
+  Struct,
+  typedList,
+  type Value,
+} from '../gotemplate/value.ts';
 import type { Chart } from './chart.ts';
 import { writeYaml } from './functions/formats.ts';
 import type { ChartMetadata, Dependency } from './metadata.ts';

@@ -1,6 +1,13 @@
 // Checks a value against an OpenAPI schema, in the API server's words.
-import { duplicate, type FieldError, invalid, required } from '../../../kube/field-errors.ts';
-import { tooLong, tooMany, unsupported } from '../../../kube/field-errors.ts';
+import {
+  duplicate,
+  type FieldError,
+  invalid,
+  required,
+  tooLong,
+  tooMany,
+  unsupported,
+} from '../../../kube/field-errors.ts';
 import { equal, goJson, isRecord, own } from '../../../kube/json.ts';
 import type { JsonObject } from '../../../kube/types.ts';
 import type { Tools } from '../api.ts';

@@ -1,8 +1,19 @@
 // Maps are shared: `set`, `unset` and the merges change them for everyone who holds them.
 import { Walk } from '../../gotemplate/limits.ts';
 import { flatRate, fn, variadic, type Functions } from '../../gotemplate/signature.ts';
-import { deepCopy, deepEqual, entriesOf, isTrue, kindOf, sortedKeys, stringList } from '../../gotemplate/value.ts';
-import { isNilMap, typeOf, type Dict, type Value } from '../../gotemplate/value.ts';
+import {
+  deepCopy,
+  deepEqual,
+  type Dict,
+  entriesOf,
+  isNilMap,
+  isTrue,
+  kindOf,
+  sortedKeys,
+  stringList,
+  typeOf,
+  type Value,
+} from '../../gotemplate/value.ts';
 import { expectString, toText } from './cast.ts';
 
 function dict(pairs: Value[]): Dict {

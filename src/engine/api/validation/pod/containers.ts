@@ -2,8 +2,19 @@ import { duplicate, forbidden, invalid, missing, required } from '../../../../ku
 import { checkDnsLabel, checkPortName } from '../../../../kube/names.ts';
 import { isSidecar } from '../../../../kube/pod.ts';
 import type { Container, PodSpec } from '../../../../kube/types.ts';
-import { conforms, distinct, type Faults, itemsOf, keysSet, oneOf, port, present, PROTOCOLS } from '../checks.ts';
-import { relativePath, requiredOneOf } from '../checks.ts';
+import {
+  conforms,
+  distinct,
+  type Faults,
+  itemsOf,
+  keysSet,
+  oneOf,
+  port,
+  present,
+  PROTOCOLS,
+  relativePath,
+  requiredOneOf,
+} from '../checks.ts';
 import { validateResources } from '../resources.ts';
 import { validateEnvironment } from './environment.ts';
 import { PROBES, validateProbesAndHooks } from './probes.ts';
