@@ -194,7 +194,8 @@ function refuseConflicts(others: Entry[], taken: FieldSet, inherited: FieldSet):
 
 /** kubectl may take over what its own client-side apply set, where nobody has changed it since. */
 function inheritedFields(live: KubeObject, { manager, schema = CUSTOM_KIND }: ApplyOptions): FieldSet {
-  const lastApplied = manager === 'kubectl' ? tryJson(live.metadata.annotations?.[LAST_APPLIED_ANNOTATION]) : undefined;
+  const lastApplied =
+    manager === 'kubectl' ? tryJson(live.metadata.annotations?.[LAST_APPLIED_ANNOTATION] ?? '') : undefined;
   if (!isRecord(lastApplied)) return new Set();
   const { written, removed } = changesBetween(lastApplied, live, schema);
   return new Set(claimedFields(lastApplied, schema).filter((path) => !written.has(path) && !removed.has(path)));
