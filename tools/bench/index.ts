@@ -1,9 +1,11 @@
 import { runTool } from '../options.ts';
+import { browser } from './browser.ts';
 import { rendering } from './rendering.ts';
+import { scale } from './scale.ts';
 import { scheduling } from './scheduling.ts';
 import type { Suite } from './suite.ts';
 
-const SUITES: Suite[] = [scheduling, rendering];
+const SUITES: Suite[] = [scheduling, rendering, scale, browser];
 
 const USAGE = [
   'Usage: npm run bench -- [SUITE [OPTION...]]\nWith no suite, all of them run.',
