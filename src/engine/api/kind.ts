@@ -52,6 +52,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindNames {
   scale?: { spec: readonly string[]; status: readonly string[] };
   /** The columns of `kubectl get`, for kinds that kubectl has no printer for. */
   columns?: readonly PrinterColumn[];
+  /** Those of its other versions, by apiVersion. */
+  otherColumns?: Readonly<Record<string, readonly PrinterColumn[]>>;
   /** What a field selector may name beside the name and namespace, such as `spec.color`. For custom kinds. */
   selectableFields?: readonly string[];
 

@@ -5,9 +5,10 @@ import { fieldsOf, OBJECT_META, type Schema, schemaOf } from '../../kube/schema/
 import type { OpenApiSchema } from '../../engine/api/custom/schema.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { resolveResource, versionsOf } from '../discovery.ts';
+import { versionsOf } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
 import { flag } from '../flags.ts';
+import { requireResource } from '../targets.ts';
 import { NO_TYPE_HINT } from './get.ts';
 
 /** What is shown of a field, whichever sort of schema it comes from. */
@@ -108,7 +109,7 @@ function run(call: Call): void {
   if (call.args.length === 0)
     throw new KubectlError(`You must specify the type of resource to explain. ${NO_TYPE_HINT}`);
   const [type, ...path] = call.args[0].split('.').filter(Boolean);
-  const { kind } = resolveResource(call.server.api.kinds, type ?? '');
+  const { kind } = requireResource(call, type ?? '');
   const apiVersion = call.flags.text('api-version', kind.apiVersion);
   if (!versionsOf(kind).includes(apiVersion))
     throw new KubectlError(`couldn't find resource for "${apiVersion}, Resource=${kind.plural}"`);

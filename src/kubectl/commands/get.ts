@@ -1,7 +1,7 @@
 import type { RegisteredKind } from '../../engine/api/kind.ts';
 import { inVersion } from '../../engine/api/patch.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
-import { compareStrings } from '../../kube/json.ts';
+import { compareStrings, own } from '../../kube/json.ts';
 import { parseField } from '../../kube/jsonpath.ts';
 import { goValue } from '../../kube/patch/error.ts';
 import { compareQuantities, QuantityError } from '../../kube/quantity.ts';
@@ -61,6 +61,11 @@ function throughSubresource(call: Call, target: Target): Target {
   if (subresource !== 'scale') return target;
   const object = scaleOf(target);
   return { ...target, object, apiVersion: object.apiVersion, kind: { ...target.kind, id: 'Scale' } };
+}
+
+function withItsColumns(target: Target): Target {
+  const columns = own(target.kind.otherColumns, target.apiVersion ?? '');
+  return columns ? { ...target, kind: { ...target.kind, columns } } : target;
 }
 
 type Show = (kind: RegisteredKind, objects: readonly KubeObject[], event?: string) => void;
@@ -135,7 +140,9 @@ function* run(call: Call): Task<void> {
   let targets = fetchTargets(call, selection.references)
     .map((target) => throughSubresource(call, target))
     .map((target) =>
-      isTable ? target : { ...target, object: inVersion(target.kind, target.object, target.apiVersion) },
+      isTable
+        ? withItsColumns(target)
+        : { ...target, object: inVersion(target.kind, target.object, target.apiVersion) },
     );
   for (const { kind, apiVersion = '' } of targets) {
     const deprecation = kind.deprecatedVersions?.[apiVersion];

@@ -1,4 +1,4 @@
-import { ApiError } from '../../engine/api/errors.ts';
+import { ApiError, notFound } from '../../engine/api/errors.ts';
 import { getPath } from '../../kube/json.ts';
 import { formatSelector } from '../../kube/selectors.ts';
 import type { JsonObject, KubeObject, Labels, LabelSelector } from '../../kube/types.ts';
@@ -13,7 +13,8 @@ import { findTargets, type Target } from '../targets.ts';
 
 type Scale = KubeObject & { spec: { replicas?: number }; status: { replicas: number; selector?: string } };
 
-function scalePaths({ kind }: Target): NonNullable<Target['kind']['scale']> {
+function scalePaths({ kind, name }: Target): NonNullable<Target['kind']['scale']> {
+  if (!kind.scale && kind.custom) throw notFound(kind, name);
   if (!kind.scale) throw new ApiError('NotFound', 404, 'the server could not find the requested resource');
   return kind.scale;
 }

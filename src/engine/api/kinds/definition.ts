@@ -48,6 +48,9 @@ const kindFrom = memoize((spec: CustomResourceDefinition['spec']): Kind | undefi
     status: Boolean(status),
     scale: scale && { spec: stepsOf(scale.specReplicasPath), status: stepsOf(scale.statusReplicasPath) },
     columns: preferred.additionalPrinterColumns,
+    otherColumns: Object.fromEntries(
+      others.map((version) => [apiVersionOf(version), version.additionalPrinterColumns ?? []]),
+    ),
     selectableFields: preferred.selectableFields?.map(({ jsonPath }) => jsonPath.slice(1)),
     deprecation: preferred.deprecated ? deprecationOf(preferred) : undefined,
     deprecatedVersions: Object.fromEntries(

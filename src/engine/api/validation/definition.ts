@@ -2,7 +2,8 @@
 import type { Shape } from '../../../kube/cel/types.ts';
 import { type FieldError, forbidden, formatFieldError, invalid } from '../../../kube/field-errors.ts';
 import { required, unsupported } from '../../../kube/field-errors.ts';
-import { clone, compareStrings, equal, isRecord, own } from '../../../kube/json.ts';
+import { clone, compareStrings, equal, isRecord, goJson, own } from '../../../kube/json.ts';
+import { capitalised } from '../../../kube/text.ts';
 import { checkDns1035Label, checkDnsSubdomain } from '../../../kube/names.ts';
 import type { apiextensions, CustomResourceDefinition } from '../../../kube/types.ts';
 import type { Context, Tools } from '../api.ts';
@@ -116,7 +117,15 @@ function shapeOf({ properties, items }: OpenApiSchema): Shape {
 }
 
 function* checkRuleSyntax(path: string, schema: OpenApiSchema, tools: Tools): Faults {
-  for (const [at, { rule }] of itemsOf(`${path}.x-kubernetes-validations`, schema['x-kubernetes-validations'])) {
+  for (const [at, validation] of itemsOf(`${path}.x-kubernetes-validations`, schema['x-kubernetes-validations'])) {
+    const {
+      rule,
+      message = '',
+      messageExpression = '',
+      reason = null,
+      fieldPath = '',
+      optionalOldSelf = null,
+    } = validation;
     if (!rule) {
       yield required(`${at}.rule`, 'rule is not specified');
       continue;
@@ -125,7 +134,12 @@ function* checkRuleSyntax(path: string, schema: OpenApiSchema, tools: Tools): Fa
     try {
       cel.compile(rule, { variables: { self: 'typed', oldSelf: 'typed' }, shapes: { self: shapeOf(schema) } });
     } catch (error) {
-      yield invalid(`${at}.rule`, rule, `compilation failed: ${messageOf(error)}`);
+      const fields = { rule, message, messageExpression, reason, fieldPath, optionalOldSelf };
+      const value = Object.entries(fields).map(([name, field]) => `"${capitalised(name)}":${goJson(field)}`);
+      yield {
+        ...invalid(`${at}.rule`, rule, `compilation failed: ${messageOf(error)}`),
+        value: `{${value.join(',')}}`,
+      };
     }
   }
 }
