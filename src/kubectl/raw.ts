@@ -1,7 +1,7 @@
 // `--raw`: a request by its URL, which is also the only way to ask kubectl for one eviction or binding.
 import { ApiError, messageOf } from '../engine/api/errors.ts';
 import { inVersion } from '../engine/api/patch.ts';
-import { getPath, isRecord } from '../kube/json.ts';
+import { isRecord } from '../kube/json.ts';
 import type { Manifest, Pod } from '../kube/types.ts';
 import type { Call } from './call.ts';
 import { scaleOf } from './commands/scale.ts';
@@ -91,6 +91,6 @@ export function createRaw(call: Call): void {
   }
   const pod = server.get(endpoint) as Pod;
   if (subresource === 'eviction') server.evict(pod, {});
-  else server.bind(pod, getPath(body, ['target', 'name']));
+  else server.bind(pod, body);
   call.print(JSON.stringify(CREATED));
 }

@@ -4,6 +4,7 @@ import { ApiError, notFound } from '../engine/api/errors.ts';
 import type { RegisteredKind } from '../engine/api/kind.ts';
 import { requireAccess, requireGrantable } from '../engine/api/rbac.ts';
 import type { Engine } from '../engine/engine.ts';
+import { getPath } from '../kube/json.ts';
 import { groupOf, keyFor, keyOf } from '../kube/meta.ts';
 import type { KindId, KubeObject, Manifest, Pod } from '../kube/types.ts';
 
@@ -63,6 +64,11 @@ export class Server {
   }
 
   create(kind: RegisteredKind, manifest: Manifest): KubeObject {
+    if (kind.id === 'Binding') {
+      const { namespace, name = '' } = manifest.metadata ?? {};
+      this.bind(this.get({ kind: this.kind('Pod'), namespace, name }) as Pod, manifest);
+      return manifest as KubeObject;
+    }
     this.authorize('create', { kind, namespace: manifest.metadata?.namespace, name: '' });
     requireGrantable(this.api, this.api.user, manifest);
     return this.write((options) => this.api.create(manifest, options));
@@ -93,10 +99,11 @@ export class Server {
     this.write((options) => this.api.evict(keyOf(pod), { ...options, ...more }));
   }
 
-  bind(pod: Pod, nodeName: unknown): void {
+  bind(pod: Pod, binding: Manifest): void {
+    const nodeName = getPath(binding, ['target', 'name']);
     this.authorize('create', { kind: this.kind('Pod'), ...pod.metadata }, 'binding');
     if (typeof nodeName !== 'string' || !nodeName) throw new ApiError('', 500, 'target.name: Required value');
-    this.api.bind(pod, nodeName);
+    if (!this.options.dryRun) this.api.bind(pod, nodeName);
   }
 
   private write<T>(send: (options: WriteOptions) => T): T {
