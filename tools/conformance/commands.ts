@@ -13,15 +13,16 @@ import { checkCase } from './scheduling/check.ts';
 import { generateCases } from './scheduling/generate/index.ts';
 import { recordCases } from './scheduling/record.ts';
 import { parseTranscript } from './transcripts/format.ts';
-import { describeDifference, differs, playAll } from './transcripts/play.ts';
+import { describeDifference, differs, isKnownToDiffer, isUnexpected, playAll } from './transcripts/play.ts';
 import { formatTranscript, recordTranscript } from './transcripts/record.ts';
 
 const MISSES_SHOWN = 10;
 const PROGRESS_EVERY = 10;
 
-function conclude(misses: string[], total: number, what: string): boolean {
+function conclude(misses: string[], total: number, what: string, known = 0): boolean {
   for (const miss of misses.slice(0, MISSES_SHOWN)) console.log(`${miss}\n`);
-  console.log(`${total - misses.length} of ${total} ${what} agree with Kubernetes`);
+  console.log(`${total - misses.length - known} of ${total} ${what} agree with Kubernetes`);
+  if (known > 0) console.log(`${known} are marked as known differences`);
   return total > 0 && misses.length === 0;
 }
 
@@ -32,12 +33,14 @@ function checkScheduling(cases: RecordedCase[]): boolean {
 async function checkTranscripts(files: string[]): Promise<boolean> {
   const misses: string[] = [];
   let total = 0;
+  let known = 0;
   for (const file of files) {
     const played = await playAll(parseTranscript(readFileSync(file, 'utf8')), createCluster({ seed: 1 }));
     total += played.filter((one) => one.step.argv[0] === 'kubectl' || differs(one)).length;
-    misses.push(...played.filter(differs).map((miss) => describeDifference(file, miss)));
+    known += played.filter(differs).filter(isKnownToDiffer).length;
+    misses.push(...played.filter(isUnexpected).map((miss) => describeDifference(file, miss)));
   }
-  return conclude(misses, total, 'kubectl answers');
+  return conclude(misses, total, 'kubectl answers', known);
 }
 
 export async function fresh(args: string[]): Promise<boolean> {

@@ -51,6 +51,18 @@ export function differs({ step, answer }: Played): boolean {
   return answer.join('\n') !== step.expected.join('\n');
 }
 
+/** A step under a comment that begins so keeps the real answer, although Kubarium is known to give another. */
+const KNOWN_DIFFERENCE = '# Known difference:';
+
+export function isKnownToDiffer({ step }: Played): boolean {
+  return step.source.some((line) => line.startsWith(KNOWN_DIFFERENCE));
+}
+
+/** A new difference, or a known one that is gone and still marked. */
+export function isUnexpected(played: Played): boolean {
+  return differs(played) !== isKnownToDiffer(played);
+}
+
 export function describeDifference(file: string, { step, answer }: Played): string {
   return [
     `${file}:${step.line}: ${step.argv.join(' ')}`,
