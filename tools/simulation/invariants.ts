@@ -85,7 +85,8 @@ export async function wokenByReloading(cluster: Cluster, ms: number): Promise<st
   if (cluster.engine.revision !== revision) return [];
   await copy.advance(ms);
   const writes = copy.engine.trace.after().filter(({ change }) => change);
-  const first = writes.at(0)?.actor ?? '';
+  // Admission charges a quota just before the write that it admits.
+  const first = writes.find(({ actor }) => actor !== 'ResourceQuota')?.actor ?? '';
   // A restart forgets a back-off, and so brings forward what the original has yet to do.
   const isEarly = [...cluster.engine.agenda()].some(({ controller, routine }) => controller === first && !routine);
   if (isEarly || CATCHES_UP_AT_START.test(first)) return [];
