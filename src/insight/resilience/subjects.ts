@@ -3,7 +3,7 @@ import type { Reader } from '../../engine/api/api.ts';
 import { isPoweredOff } from '../../engine/controllers/kubelet/node.ts';
 import { controllerOf, isTerminating, keyOf } from '../../kube/meta.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
-import type { DaemonSet, Deployment, Node, Pod } from '../../kube/types.ts';
+import type { DaemonSet, Deployment, Pod } from '../../kube/types.ts';
 import { listWorkloads, parseRef, refId, refTo, workloadOf } from '../workload.ts';
 
 /** They are meant to end, so there is no count of replicas to keep up. */
