@@ -1,6 +1,6 @@
 import { makeDeployment } from '../src/builders/index.ts';
 import { toYaml } from '../src/kube/yaml/write.ts';
-import { appPod } from '../src/scenario/presets.ts';
+import { appPod } from '../src/scenario/presets/basic.ts';
 import { expect, test } from './app.ts';
 
 const checkout = toYaml(

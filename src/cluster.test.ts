@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as kubarium from './index.ts';
-import { shop } from './scenario/presets.ts';
+import { shop } from './scenario/presets/basic.ts';
 
 const { createCluster, makePod, makeZone } = kubarium;
 

@@ -5,7 +5,7 @@ import { type Applied, applyAll } from '../insight/import/apply.ts';
 import { type Found, isCore, isStored } from '../insight/import/read.ts';
 import { type ImportReport, reportImport } from '../insight/import/report.ts';
 import { restore, type Restored } from '../insight/import/restore.ts';
-import { threeZones } from '../scenario/presets.ts';
+import { threeZones } from '../scenario/presets/basic.ts';
 import { type ChartOptions, installChart } from './charts.ts';
 import { type Arguments, UsageError, wholeNumber } from './command.ts';
 import { type Input, readInputs } from './inputs.ts';

@@ -19,7 +19,7 @@ import type { Action, Recorded } from './history/action.ts';
 import type { Machinery, Start } from './history/replay.ts';
 import type { Run } from './history/run.ts';
 import { Playthrough } from './play.ts';
-import { presets } from './preset-list.ts';
+import { presets } from './presets/index.ts';
 import { settle } from './script.ts';
 import { APPLY, setUp } from './set-up.ts';
 

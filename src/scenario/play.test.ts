@@ -6,7 +6,7 @@ import { scenarioFromRun } from './from-run.ts';
 import { judge } from './goals.ts';
 import { Run } from './history/run.ts';
 import { Playthrough } from './play.ts';
-import { shop } from './presets.ts';
+import { shop } from './presets/basic.ts';
 import { runCommand, settle } from './script.ts';
 import { setUp } from './set-up.ts';
 import { WEB } from './testing.ts';

@@ -4,4 +4,4 @@ export { cel } from '../kube/cel/index.ts';
 export { isReadOnly, runLine } from '../kubectl/shell/index.ts';
 export { createOperators } from '../operators/index.ts';
 export { workerRenderers as renderers } from './render-link.ts';
-export { presets } from '../scenario/preset-list.ts';
+export { presets } from '../scenario/presets/index.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { makeDeployment, makePDB, makeStatefulSet, submittable } from '../../builders/index.ts';
-import { appPod } from '../../scenario/presets.ts';
+import { appPod } from '../../scenario/presets/basic.ts';
 import { useApp } from '../store/hooks.ts';
 import { SelectField, TextField } from '../ui/Field.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Manifest } from '../../kube/types.ts';
-import { tidb } from '../../scenario/tidb-preset.ts';
+import { tidb } from '../../scenario/presets/tidb.ts';
 import { type Item, MAX_MEMBERS } from './items.ts';
 import { overviewOf } from './overview.ts';
 import { MAX_LANES, type ResourceGraph, resourceGraph } from './resources.ts';

@@ -1,7 +1,7 @@
 // A small settled cluster for the tests of this folder.
 import { createCluster } from '../../index.ts';
 import type { Manifest, PodSpec } from '../../kube/types.ts';
-import { threeZones } from '../../scenario/presets.ts';
+import { threeZones } from '../../scenario/presets/basic.ts';
 import type { Simulation } from '../simulation.ts';
 import type { Journal } from './requests.ts';
 

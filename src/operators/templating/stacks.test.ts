@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { notSimulated } from '../../engine/not-simulated.ts';
 import { type Cluster, createCluster, type Manifest } from '../../index.ts';
 import { inProcessRenderers } from '../../render/in-process.ts';
-import { threeZones } from '../../scenario/presets.ts';
+import { threeZones } from '../../scenario/presets/basic.ts';
 import { queue, website } from './examples/index.ts';
 import { createTemplating } from './index.ts';
 import { syncedOf } from './synced.ts';

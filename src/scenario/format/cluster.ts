@@ -3,7 +3,7 @@ import { schedulerPresets } from '../../engine/scheduler/config/presets.ts';
 import { schedulerConfigObject } from '../../engine/scheduler/index.ts';
 import type { Manifest, Node } from '../../kube/types.ts';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kube/well-known.ts';
-import { presets } from '../preset-list.ts';
+import { presets } from '../presets/index.ts';
 import type { ClusterSpec, NodeGroup } from './schema.ts';
 
 function nodesOf({ name, count, zone, capacity = {}, labels = {}, taints }: NodeGroup): Node[] {

@@ -5,7 +5,7 @@ import { getPath } from '../../kube/json.ts';
 import { parseField } from '../../kube/jsonpath.ts';
 import { parseLabelSelector } from '../../kube/selector-text.ts';
 import { parseScript } from '../../kubectl/shell/syntax.ts';
-import { presets } from '../preset-list.ts';
+import { presets } from '../presets/index.ts';
 import { type Command, type Condition, inFull, type ScenarioDocument, type Show, type Step } from './schema.ts';
 
 export interface Mistake {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createCluster } from '../../index.ts';
 import { runLine } from '../../kubectl/shell/index.ts';
-import { shop } from '../presets.ts';
+import { shop } from '../presets/basic.ts';
 import { Run } from './run.ts';
 import { skipAhead, stepBack, stepForward } from './stepping.ts';
 

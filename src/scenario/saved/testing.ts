@@ -2,7 +2,7 @@
 import type { Action } from '../history/action.ts';
 import type { Machinery } from '../history/replay.ts';
 import { Run } from '../history/run.ts';
-import { shop } from '../presets.ts';
+import { shop } from '../presets/basic.ts';
 
 export const pass = (run: Run, ms: number): Promise<void> => run.seek({ at: run.moment.at + ms, step: Infinity });
 

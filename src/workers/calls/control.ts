@@ -1,7 +1,7 @@
 // Opening a cluster, running commands, and moving through time.
 import type { Action } from '../../scenario/history/action.ts';
 import { skipAhead, stepBack, stepForward } from '../../scenario/history/stepping.ts';
-import { type Preset, shop } from '../../scenario/presets.ts';
+import { type Preset, shop } from '../../scenario/presets/basic.ts';
 import type { CommandOutcome, Session } from '../session.ts';
 
 export type PresetInfo = Omit<Preset, 'objects'>;

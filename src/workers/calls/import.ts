@@ -8,7 +8,7 @@ import { listWorkloads, refId, refTo } from '../../insight/workload.ts';
 import { MAX_INPUT_BYTES } from '../../kube/manifests/index.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
 import type { Run } from '../../scenario/history/run.ts';
-import { threeZones } from '../../scenario/presets.ts';
+import { threeZones } from '../../scenario/presets/basic.ts';
 import { nextTask } from '../breathe.ts';
 import { type Finished, Job } from '../job.ts';
 import type { Session } from '../session.ts';

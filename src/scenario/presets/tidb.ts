@@ -1,5 +1,5 @@
-import { ZONE_LABEL } from '../kube/well-known.ts';
-import { type Preset, threeZones } from './presets.ts';
+import { ZONE_LABEL } from '../../kube/well-known.ts';
+import { type Preset, threeZones } from './basic.ts';
 
 const cluster = {
   apiVersion: 'pingcap.com/v1alpha1',

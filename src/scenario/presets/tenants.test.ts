@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { createCluster } from '../index.ts';
-import { flatten, tenantTree } from '../operators/tenancy/overview.ts';
-import { tenants } from './tenants-preset.ts';
+import { createCluster } from '../../index.ts';
+import { flatten, tenantTree } from '../../operators/tenancy/overview.ts';
+import { tenants } from './tenants.ts';
 
 test('every tenant is provisioned, and one waits for nodes within its quota until the other leaves', async () => {
   const cluster = createCluster({ strict: true });

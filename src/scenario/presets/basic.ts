@@ -6,9 +6,9 @@ import {
   makeZone,
   type PodBuilder,
   TopologySpreadConstraint,
-} from '../builders/index.ts';
-import type { Manifest, ResourceList } from '../kube/types.ts';
-import { ZONE_LABEL } from '../kube/well-known.ts';
+} from '../../builders/index.ts';
+import type { Manifest, ResourceList } from '../../kube/types.ts';
+import { ZONE_LABEL } from '../../kube/well-known.ts';
 
 export interface Preset {
   id: string;

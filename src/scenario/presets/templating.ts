@@ -1,5 +1,5 @@
-import { queue, website } from '../operators/templating/examples/index.ts';
-import { type Preset, threeZones } from './presets.ts';
+import { queue, website } from '../../operators/templating/examples/index.ts';
+import { type Preset, threeZones } from './basic.ts';
 
 export const templating: Preset = {
   id: 'templating',

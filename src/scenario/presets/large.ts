@@ -1,7 +1,7 @@
 // Clusters up to the largest that Kubernetes supports.
-import { makeDeployment } from '../builders/index.ts';
-import type { Manifest } from '../kube/types.ts';
-import { appPod, type Preset, threeZones } from './presets.ts';
+import { makeDeployment } from '../../builders/index.ts';
+import type { Manifest } from '../../kube/types.ts';
+import { appPod, type Preset, threeZones } from './basic.ts';
 
 const PODS_PER_NODE = 30;
 const REPLICAS = 100;

@@ -1,21 +1,21 @@
 // Two organizations as the tenancy service would have stored them. Their namespaces are given too, so that
 // workloads can be put into them: the operator finds a namespace by its labels, and takes these for its own.
-import { makeDeployment } from '../builders/index.ts';
-import { Chance } from '../engine/runtime/chance.ts';
-import { withMetadata } from '../kube/meta.ts';
-import type { Labels, Manifest } from '../kube/types.ts';
+import { makeDeployment } from '../../builders/index.ts';
+import { Chance } from '../../engine/runtime/chance.ts';
+import { withMetadata } from '../../kube/meta.ts';
+import type { Labels, Manifest } from '../../kube/types.ts';
 import {
   CreatorAnnotation,
   DescriptionAnnotation,
   IdentityAnnotation,
   NameLabel,
-} from '../operators/tenancy/constants.ts';
-import { identityOf, ROLES } from '../operators/tenancy/identity.ts';
-import { apiVersionOf } from '../operators/tenancy/kinds.ts';
-import { standInManifest } from '../operators/tenancy/outside/stand-ins.ts';
-import { SERVICE_NAMESPACE } from '../operators/tenancy/service.ts';
-import type { Tenant, TenantKind } from '../operators/tenancy/types.ts';
-import { appPod, type Preset, threeZones } from './presets.ts';
+} from '../../operators/tenancy/constants.ts';
+import { identityOf, ROLES } from '../../operators/tenancy/identity.ts';
+import { apiVersionOf } from '../../operators/tenancy/kinds.ts';
+import { standInManifest } from '../../operators/tenancy/outside/stand-ins.ts';
+import { SERVICE_NAMESPACE } from '../../operators/tenancy/service.ts';
+import type { Tenant, TenantKind } from '../../operators/tenancy/types.ts';
+import { appPod, type Preset, threeZones } from './basic.ts';
 
 /** The same for the same subject, and starting with a letter as every id does. */
 const idFor = (subject: string): string => `a${new Chance(1).uuid(subject).slice(1)}`;
