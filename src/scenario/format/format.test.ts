@@ -116,7 +116,7 @@ setup: [kubectl apply -f a.yaml]
   );
 });
 
-test('the published JSON Schema is current (npx tsx tools/scenario-schema.ts writes it)', () => {
+test('the published JSON Schema is current (npx tsx tools/generate/scenario-schema.ts writes it)', () => {
   expect(JSON.parse(readFileSync('public/scenario.schema.json', 'utf8'))).toEqual(scenarioJsonSchema());
 });
 

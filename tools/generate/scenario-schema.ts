@@ -1,7 +1,7 @@
 // Writes the JSON Schema that editors use for scenario files.
 import { writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
-import { scenarioJsonSchema } from '../src/scenario/format/schema.ts';
+import { scenarioJsonSchema } from '../../src/scenario/format/schema.ts';
 
 const filepath = 'public/scenario.schema.json';
 const options = await resolveConfig(filepath);
