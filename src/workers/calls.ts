@@ -2,7 +2,12 @@
 // loaded when one of them is first called. Adding a group of calls is one new file and one line here.
 import type { Session } from './session.ts';
 
-export const modules = {
+/** Checks that each entry loads a module, and keeps that module's own type. */
+function loaders<T extends Record<string, () => Promise<object>>>(entries: T): T {
+  return entries;
+}
+
+export const modules = loaders({
   control: () => import('./calls/control.ts'),
   objects: () => import('./calls/objects.ts'),
   scheduling: () => import('./calls/scheduling.ts'),
@@ -22,7 +27,7 @@ export const modules = {
   flow: () => import('./calls/flow.ts'),
   tenancy: () => import('./calls/tenancy.ts'),
   tidb: () => import('./calls/tidb.ts'),
-};
+});
 
 type Modules = { [M in keyof typeof modules]: Awaited<ReturnType<(typeof modules)[M]>> };
 
