@@ -8,6 +8,8 @@ import { kubarium } from './kubarium.ts';
 import { serveFiles } from './open.ts';
 import { SITE_POLICY } from './site-files.ts';
 import { copySite } from './site.ts';
+// Loaded here, so that compiling the engine counts against no test's time.
+import './test.ts';
 
 const SITE = { 'index.html': 'app', 'embed.html': 'frame', 'embed.js': 'script', 'assets/a.js': 'chunk' };
 const DOCS = join(import.meta.dirname, '../../docs');
