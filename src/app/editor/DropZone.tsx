@@ -29,7 +29,10 @@ export default function DropZone(): ReactNode {
     const onPaste = (event: ClipboardEvent): void => {
       const text = event.clipboardData?.getData('text/plain');
       if (text?.trim() && !isTyping(event))
-        void openIfDump(app, text).then((isDump) => isDump || receiveText(app, text));
+        void app.busyWith(
+          'Reading what you pasted…',
+          async () => (await openIfDump(app, text)) || receiveText(app, text),
+        );
     };
     addEventListener('dragover', onDragOver, { signal });
     addEventListener('dragleave', (event) => event.relatedTarget ?? setOver(false), { signal });

@@ -55,8 +55,9 @@ const RECEIVERS: readonly Receiver[] = [
 ];
 
 export async function receiveFiles(app: App, entries: readonly Entry[] | Promise<readonly Entry[]>): Promise<void> {
-  await app.attempt(async () => {
+  const receiveAll = async (): Promise<void> => {
     let left = await entries;
     for (const receive of RECEIVERS) if (left.length > 0) left = await receive(app, left);
-  });
+  };
+  await app.attempt(() => app.busyWith('Reading your files…', receiveAll));
 }

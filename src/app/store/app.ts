@@ -13,6 +13,7 @@ import { type AppState, initialState, type Notice, type Tone } from './state.ts'
 import { linkWorker, type WorkerLink } from './worker-link.ts';
 
 const MAX_OUTPUT_ENTRIES = 400;
+const BUSY_AFTER_MS = 500;
 const NOTICE_MS = 5000;
 const OFFER_MS = 15_000;
 
@@ -48,6 +49,7 @@ export class App {
 
   /** Resets the screen for a cluster that the worker has just opened. */
   opened({ title, focus, view = 'map' }: { title: string; focus?: string; view?: string }): void {
+    if (this.state.playback.speed !== 1) void this.calls.control.setSpeed(1);
     this.set({
       title,
       focus,
@@ -92,6 +94,16 @@ export class App {
       notices: [...this.state.notices.filter((notice) => notice.text !== text).slice(-2), { id, text, tone, offer }],
     });
     if (tone !== 'bad') setTimeout(() => this.dismiss(id), offer ? OFFER_MS : NOTICE_MS);
+  }
+
+  /** Says what is under way, if it takes long enough to wonder. */
+  async busyWith<T>(text: string, work: () => Promise<T>): Promise<T> {
+    const notice: Notice = { id: ++this.lastId, text, tone: 'neutral' };
+    const timer = setTimeout(() => this.set({ notices: [...this.state.notices, notice] }), BUSY_AFTER_MS);
+    return work().finally(() => {
+      clearTimeout(timer);
+      this.dismiss(notice.id);
+    });
   }
 
   dismiss(id: number): void {
