@@ -1,5 +1,7 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { messageOf } from '../../kube/text.ts';
+import { parseRef } from '../../insight/workload.ts';
+import { splitKey } from '../../kube/meta.ts';
 import { useApp } from '../store/hooks.ts';
 import type { Answer } from '../store/queries.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -7,12 +9,21 @@ import ScenarioDialog from './ScenarioDialog.tsx';
 
 const TITLE = 'Save as scenario';
 
+/** The map shows a spread only for a workload in focus, so the scenario selects the one that was. */
+function showing(scenario: string, focus: string | undefined): string {
+  if (!focus) return scenario;
+  const { kind, key } = parseRef(focus);
+  const { name, namespace } = splitKey(key);
+  const show = `show:\n  select: ${kind.toLowerCase()}/${name}\n  namespace: '${namespace}'\n`;
+  return scenario.replace(/^(?=steps:)/m, show);
+}
+
 export default function SaveScenario(): ReactNode {
   const app = useApp();
   const [{ data, error }, setAnswer] = useState<Answer<string>>({});
   useEffect(() => {
     app.calls.scenario.fromRun(app.state.scenario?.outline.title ?? app.state.title).then(
-      (text) => setAnswer({ data: text }),
+      (text) => setAnswer({ data: showing(text, app.state.focus) }),
       (fault: unknown) => setAnswer({ error: messageOf(fault) }),
     );
   }, [app]);

@@ -46,7 +46,7 @@ function useAutoplay(app: App, scenario: OpenScenario | undefined): void {
       else void moveScenario(app, move);
     }, delay);
     return () => clearTimeout(timer);
-  }, [app, delay, scenario?.outline, scenario?.step, scenario?.phase]);
+  }, [app, delay, scenario?.outline, scenario?.step, scenario?.phase, scenario?.skippedIn]);
 }
 
 function useProgress(scenario: OpenScenario | undefined): void {

@@ -1,4 +1,4 @@
-import { Lightbulb, Pause, Play, RotateCcw } from 'lucide-react';
+import { FastForward, Lightbulb, Pause, Play, RotateCcw } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { isEmbedded } from '../embedded/mode.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
@@ -7,7 +7,7 @@ import { lessonAfter } from './catalog.ts';
 import { Markdown } from './Markdown.tsx';
 import { moveScenario, openLesson } from './open.tsx';
 import { showGallery } from './show-gallery.tsx';
-import { areGoalsMet, type OpenScenario, updateScenario } from './state.ts';
+import { areGoalsMet, isWaiting, type OpenScenario, updateScenario } from './state.ts';
 import { StepBody } from './StepBody.tsx';
 
 function Hints({ hints }: { hints: readonly string[] }): ReactNode {
@@ -87,6 +87,11 @@ export default function StepPanel(): ReactNode {
       </div>
       <StepBody scenario={scenario} step={step} />
       {step.hints && phase === 'trying' && <Hints key={`${outline.title} ${scenario.step}`} hints={step.hints} />}
+      {isWaiting(scenario) && (
+        <button type="button" className="link" onClick={() => void moveScenario(app, 'skip-wait')}>
+          <FastForward /> Skip the wait
+        </button>
+      )}
       <div className="steps-buttons row">
         <Button disabled={scenario.step === 0} onClick={() => void moveScenario(app, 'back')}>
           Back

@@ -7,9 +7,11 @@ import type { Problem } from '../../workers/calls/manifests.ts';
 import type { Move, Opening } from '../../workers/calls/scenario.ts';
 import type { App } from '../store/app.ts';
 import { loadLesson } from './catalog.ts';
-import { areGoalsMet, type OpenScenario, updateScenario } from './state.ts';
+import { areGoalsMet, isWaiting, type OpenScenario, updateScenario } from './state.ts';
 
 const ScenarioDialog = lazy(() => import('./ScenarioDialog.tsx'));
+
+const MAX_SKIPS = 200;
 
 export interface OpenOptions {
   /** Moves on by itself. */
@@ -79,8 +81,25 @@ export async function resumeScenario(
   return present(app, text, await app.attempt(() => app.calls.scenario.resume(text, { step, phase })), { lesson });
 }
 
+/** Skips from one happening to the next until the goals are met. Nothing is recorded, so the next step starts the same. */
+async function skipWait(app: App): Promise<void> {
+  const { outline, step } = app.state.scenario ?? {};
+  const { playing } = app.state.playback;
+  updateScenario(app, { skippedIn: step });
+  // A running clock would stop each skip just short of what happens.
+  await app.calls.control.setPlaying(false);
+  for (let i = 0; i < MAX_SKIPS && app.state.scenario?.outline === outline; i++) {
+    const status = await app.calls.scenario.status();
+    if (!status || status.step !== step || status.goals.every(({ met }) => met)) break;
+    if (!(await app.calls.control.skip())) break;
+  }
+  await app.calls.control.setPlaying(playing);
+}
+
 /** A number goes to the beginning of that step, counted from 0. */
-export async function moveScenario(app: App, how: Move): Promise<void> {
+export async function moveScenario(app: App, how: Move | 'skip-wait'): Promise<void> {
+  if (how === 'skip-wait') return app.attempt(() => skipWait(app));
+  updateScenario(app, { skippedIn: undefined });
   const before = app.state.scenario;
   const position = before && (await app.attempt(() => app.calls.scenario.move(how)));
   if (!position || app.state.scenario?.outline !== before.outline) return;
@@ -89,11 +108,12 @@ export async function moveScenario(app: App, how: Move): Promise<void> {
   if (isOtherStep) await applyShow(app);
 }
 
-/** What comes next for someone who only watches: the answer to a question, then the solution, then the next step. */
-export function nextMove(scenario: OpenScenario): Move | undefined {
+/** What comes next for someone who only watches: the answer to a question, the solution, the wait, then the next step. */
+export function nextMove(scenario: OpenScenario): Move | 'skip-wait' | undefined {
   const { outline, step, phase } = scenario;
   const current = outline.steps.at(step);
   if (phase === 'asking') return 'proceed';
   if (phase === 'trying' && current?.solution && !(current.goals && areGoalsMet(scenario))) return 'solve';
+  if (isWaiting(scenario)) return 'skip-wait';
   return step + 1 < outline.steps.length ? 'next' : undefined;
 }

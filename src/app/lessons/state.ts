@@ -14,6 +14,8 @@ export interface OpenScenario extends Position {
   /** What the learner predicted, by step. */
   answers: Partial<Record<number, string>>;
   autoplay: boolean;
+  /** The step whose wait has just been skipped. */
+  skippedIn?: number;
 }
 
 export function updateScenario(app: App, change: Partial<OpenScenario>): void {
@@ -24,4 +26,12 @@ export function updateScenario(app: App, change: Partial<OpenScenario>): void {
 /** True for a step that has no goals. */
 export function areGoalsMet({ outline, step, goals }: OpenScenario): boolean {
   return (outline.steps.at(step)?.goals ?? []).every((_, i) => goals.at(i)?.met);
+}
+
+/** Whether only time stands between the step and its goals, such as the minutes until a lost node's pods are evicted. */
+export function isWaiting(scenario: OpenScenario): boolean {
+  const { outline, step, phase, skippedIn } = scenario;
+  const { wait, solution } = outline.steps.at(step) ?? {};
+  const hasActed = phase === (solution ? 'shown' : 'trying');
+  return wait !== undefined && hasActed && skippedIn !== step && !areGoalsMet(scenario);
 }

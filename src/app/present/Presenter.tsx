@@ -5,7 +5,9 @@ import { StepBody } from '../lessons/StepBody.tsx';
 import { isTyping } from '../shell/is-typing.ts';
 import type { App } from '../store/app.ts';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
+import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
+import { formatElapsed } from '../ui/format.ts';
 import { DIRECTIONS, presenterOf } from './keys.ts';
 import './present.css';
 
@@ -71,6 +73,16 @@ function LastCommands(): ReactNode {
   );
 }
 
+function Clock(): ReactNode {
+  const time = useAppState(({ playback }) => formatElapsed(playback.now - playback.origin));
+  const playing = useAppState(({ playback }) => playback.playing);
+  return (
+    <p className="present-clock">
+      {!playing && <Badge>Paused</Badge>} <time className="mono">{time}</time>
+    </p>
+  );
+}
+
 export default function Presenter(): ReactNode {
   const app = useApp();
   const scenario = useAppState((state) => state.scenario);
@@ -102,6 +114,7 @@ export default function Presenter(): ReactNode {
       )}
       <section className="present-bar" aria-label="Presentation">
         <LastCommands />
+        <Clock />
         <Button label="Back (←)" look="quiet" onClick={() => go('back')}>
           <ChevronLeft />
         </Button>

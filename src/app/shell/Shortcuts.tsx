@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { startPresenting } from '../present/start.ts';
 import type { App } from '../store/app.ts';
 import { useApp } from '../store/hooks.ts';
 import { isTyping } from './is-typing.ts';
@@ -8,6 +9,7 @@ const SHORTCUTS: Record<string, (app: App) => unknown> = {
   '.': (app) => app.calls.control.step('forward'),
   ',': (app) => app.calls.control.step('back'),
   n: (app) => app.calls.control.skip(),
+  f: startPresenting,
   t: () => document.getElementById('terminal-input')?.focus(),
   escape: (app) => app.select(undefined),
   'mod+z': (app) => app.calls.control.undo(),

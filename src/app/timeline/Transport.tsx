@@ -33,16 +33,35 @@ export function Transport(): ReactNode {
         </Boundary>
       )}
       <div className="transport-buttons">
-        <Button label={playing ? 'Pause' : 'Play'} onClick={() => void control.setPlaying(!playing)}>
+        <Button
+          label={playing ? 'Pause' : 'Play'}
+          title="Play or pause (P)"
+          onClick={() => void control.setPlaying(!playing)}
+        >
           {playing ? <Pause fill="currentColor" /> : <Play fill="currentColor" />}
         </Button>
-        <Button label="Step back" look="quiet" onClick={() => void control.step('back')}>
+        <Button
+          label="Step back"
+          title="Back by one decision (,)"
+          look="quiet"
+          onClick={() => void control.step('back')}
+        >
           <StepBack />
         </Button>
-        <Button label="Step" look="quiet" onClick={() => void orSaySo(control.step('forward'))}>
+        <Button
+          label="Step"
+          title="Forward by one decision (.)"
+          look="quiet"
+          onClick={() => void orSaySo(control.step('forward'))}
+        >
           <StepForward />
         </Button>
-        <Button label="Skip to the next thing that happens" look="quiet" onClick={() => void orSaySo(control.skip())}>
+        <Button
+          label="Skip to the next thing that happens"
+          title="Skip to the next thing that happens (N)"
+          look="quiet"
+          onClick={() => void orSaySo(control.skip())}
+        >
           <FastForward />
         </Button>
         <Menu
