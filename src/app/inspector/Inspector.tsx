@@ -36,7 +36,7 @@ export function Inspector(): ReactNode {
   const [tab, setTab] = useState<keyof typeof CONTENTS>('overview');
   if (!selection) {
     return (
-      <aside className="inspector idle" aria-label="Inspector">
+      <aside className="inspector idle" aria-label="Inspector" tabIndex={-1}>
         <p className="empty">Select a pod to see why it is where it is, or a workload or a node to change it.</p>
       </aside>
     );
@@ -50,7 +50,7 @@ export function Inspector(): ReactNode {
     { id: 'yaml', label: 'YAML' },
   ];
   return (
-    <aside className="inspector" aria-label="Inspector">
+    <aside className="inspector" aria-label="Inspector" tabIndex={-1}>
       <div className="inspector-head">
         <div>
           <h2 className="mono">{named(name)}</h2>

@@ -7,6 +7,7 @@ import { Transport } from '../timeline/Transport.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Notices } from './Notices.tsx';
 import { Panels } from './Panels.tsx';
+import { SkipLinks } from './SkipLinks.tsx';
 import { TopBar } from './TopBar.tsx';
 import './shell.css';
 
@@ -27,11 +28,12 @@ export function Layout(): ReactNode {
   const dialog = useAppState((state) => state.dialog);
   return (
     <div className="layout">
+      <SkipLinks />
       <TopBar />
       <aside className="sidebar" aria-label="Sidebar">
         <Panels panels={sidebarPanels} />
       </aside>
-      <main className="view">
+      <main className="view" tabIndex={-1}>
         <CurrentView />
       </main>
       <Transport />

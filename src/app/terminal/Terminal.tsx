@@ -4,6 +4,7 @@ import type { Output } from '../../workers/protocol.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
+import { FirstHint } from './FirstHint.tsx';
 import { Prompt } from './Prompt.tsx';
 import './terminal.css';
 
@@ -61,6 +62,7 @@ export function Terminal(): ReactNode {
             <Entry key={id} {...entry} />
           ))}
         </div>
+        <FirstHint />
         <Waiting />
         <Prompt onGrow={scrollDown} />
       </div>

@@ -144,14 +144,14 @@ export default function Requests(): ReactNode {
           <List list={list} current={path.request.id} onChoose={choose} />
           <StopDetail key={`${path.request.id} ${stop.id}`} path={path} stop={stop} onChoose={choose} />
         </div>
+      ) : list?.rows.length !== 0 ? (
+        <p className="empty">Loading…</p>
       ) : (
-        list?.rows.length === 0 && (
-          <p className="empty">
-            {switches.onlyRefused
-              ? 'No request has been refused.'
-              : 'No requests yet. Change something, and watch it pass.'}
-          </p>
-        )
+        <p className="empty">
+          {switches.onlyRefused
+            ? 'No request has been refused. Untick “Only refusals” to see the others.'
+            : 'No requests yet. Change something, and watch it pass.'}
+        </p>
       )}
     </>
   );

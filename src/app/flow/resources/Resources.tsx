@@ -57,7 +57,11 @@ function Filters({ filter, onChange }: { filter: ResourceFilter; onChange(filter
 function Contents({ graph, filter }: { graph: ResourceGraph; filter: ResourceFilter }): ReactNode {
   if (graph.lanes.length === 0) {
     const nothing = 'Nothing runs here at this moment. Add a workload, or change the filters.';
-    return <p className="empty">{filter.onlyProblems ? 'Nothing here has a problem.' : nothing}</p>;
+    return (
+      <p className="empty">
+        {filter.onlyProblems ? 'Nothing here has a problem. Untick “Only problems” to see everything.' : nothing}
+      </p>
+    );
   }
   return (
     <div className="resources">
