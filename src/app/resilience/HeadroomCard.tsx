@@ -12,7 +12,10 @@ function Answer({ headroom: { more, atLeast, withPreemption, why, message } }: {
         {more === 0 ? 'No more replicas fit' : `Room for ${atLeast ? 'at least ' : ''}${plural(more, 'more replica')}`}
       </p>
       {withPreemption !== undefined && <p>By preempting other pods, it could have {withPreemption} more.</p>}
-      <p>{why}</p>
+      <p>
+        {why && more > 0 && 'After those: '}
+        {why}
+      </p>
       {message && <p className="quote">{message}</p>}
     </>
   );
