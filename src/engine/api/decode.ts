@@ -27,7 +27,8 @@ export class UndecodableError extends ApiError {
 
 /** A private, defaulted copy of what a writer sent, in the kind's stored version. */
 export function receive(kind: Kind, input: Manifest, { fieldValidation, warnings }: WriteOptions = {}): KubeObject {
-  const apiVersion = input.apiVersion ?? kind.apiVersion;
+  // One of another type is refused below, and the refusal names a version.
+  const apiVersion = typeof input.apiVersion === 'string' ? input.apiVersion : kind.apiVersion;
   const unknownFields: string[] = [];
   const deprecation = own(kind.deprecatedVersions, apiVersion) ?? kind.deprecation;
   if (deprecation && !warnings?.includes(deprecation)) warnings?.push(deprecation);
