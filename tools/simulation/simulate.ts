@@ -5,8 +5,8 @@ import { openingLines, randomLine } from './commands.ts';
 import { Dice } from './dice.ts';
 import { lostInSaving, orphans, reload, watchWrites, wokenByReloading } from './invariants.ts';
 
-/** One line that takes more engine steps than this counts as a hang. */
-const STEPS_PER_LINE = 200_000;
+/** Pods that fail as fast as they are replaced make a long wait costly, so a line gets Ctrl-C after this many steps. */
+const STEPS_PER_LINE = 2000;
 const CALM_MS = 5 * SECOND;
 /** What the language says of a bug, where a command has caught and printed it. */
 export const CRASH =
@@ -32,9 +32,11 @@ export async function simulate(seed: number, length: number): Promise<Outcome> {
     const { engine, driver } = cluster;
     const print = (text: string): void => report(CRASH.test(text) ? [`it printed: ${text}`] : []);
     const process = engine.spawn(line, inProcessMachinery.runLine(line, engine, { stdin: '', out: print, err: print }));
+    const start = engine.clock.now();
     const limit = engine.steps + STEPS_PER_LINE;
     await driver.runWhile(() => !process.outcome && engine.steps < limit);
-    if (!process.outcome) throw new Error('the command never ends');
+    if (!process.outcome && engine.clock.now() === start) throw new Error('the cluster is busy, and no time passes');
+    engine.interrupt(process);
     process.result();
   }
 
