@@ -26,7 +26,7 @@ async function tryExample(app: App, { id, step }: { id: string; step: Step }): P
 async function additions(app: App): Promise<MenuEntry[]> {
   const examples = await app.calls.charts.examples();
   return [
-    { label: 'Your own chart or Kustomize folder…', run: () => showImport(app) },
+    { label: 'Your own chart, values or Kustomize folder…', run: () => showImport(app) },
     'separator',
     ...examples.map((example) => ({ label: example.title, run: () => tryExample(app, example) })),
   ];
@@ -39,8 +39,8 @@ function Welcome(): ReactNode {
     <div className="empty stack charts-welcome">
       <h2>Run a chart</h2>
       <p>
-        Drop a Helm chart (a folder or a .tgz) or a Kustomize folder anywhere on this page. Then change a value, and
-        watch the pods follow.
+        Drop a Helm chart (a folder or a .tgz) with your values files, or a Kustomize folder, anywhere on this page.
+        Then change a value, and watch the pods follow.
       </p>
       <div className="row changes">
         <FilePicker folder />

@@ -98,7 +98,7 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
         <p className="muted small" role="status">
           {edited.length > 0
             ? `${plural(edited.length, 'edit')} not applied yet.`
-            : 'Edit a value or a template to see what would change.'}
+            : `Edit a value or a template to see what would change${type === 'chart' ? ', or drop your values file' : ''}.`}
         </p>
         <Button className="push" disabled={edited.length === 0} onClick={editing.discard}>
           Discard

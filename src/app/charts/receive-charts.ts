@@ -1,16 +1,22 @@
-// A chart or a Kustomize folder that was dropped: its files are kept for the terminal, and it is run.
+// A chart, its values or a Kustomize folder that was dropped: its files are kept for the terminal, and it is run.
+import type { Listed } from '../../insight/templating/index.ts';
+import { looksLikeValues, ownValuesFolder } from '../../insight/templating/own-values.ts';
 import { baseName, type Files, KUSTOMIZATION_NAMES, textOrBytes } from '../../render/files.ts';
 import type { Entry } from '../editor/entries.ts';
+import { receiveDump } from '../import/receive-dump.tsx';
 import type { App } from '../store/app.ts';
-import { runSteps, showSubject } from './subject.ts';
+import { runSteps, showSubject, SUBJECT_DRAFT } from './subject.ts';
 
 const MAX_DROPPED_MB = 50;
+const MAX_VALUES_BYTES = 1e6;
 /** The folder for a chart's or a kustomization's files that were dropped without theirs. */
 const LOOSE = 'dropped';
 
 const isMarker = (path: string): boolean => ['Chart.yaml', ...KUSTOMIZATION_NAMES].includes(baseName(path));
 const isPackedChart = (path: string): boolean => /^[^/]+\.(tgz|tar\.gz)$/i.test(path);
 const rootOf = (path: string): string => (path.includes('/') ? path.split('/')[0] : '');
+const within = (folder: string, entries: readonly Entry[]): Entry[] =>
+  entries.map(({ path, file }) => ({ path: `${folder}/${path}`, file }));
 
 async function read(entries: readonly Entry[]): Promise<Files> {
   if (entries.reduce((sum, { file }) => sum + file.size, 0) > MAX_DROPPED_MB * 1e6) {
@@ -22,29 +28,67 @@ async function read(entries: readonly Entry[]): Promise<Files> {
   return Object.fromEntries(entries.map(({ path }, i) => [path, contents[i]]));
 }
 
-/** Runs the first chart or kustomization in a folder. If that fails, the Charts view shows why. */
-async function run(app: App, folder: string, files: Files): Promise<void> {
-  app.showDialog();
+async function valuesAmong(entries: readonly Entry[]): Promise<Entry[]> {
+  const loose = entries.filter(({ path, file }) => /^[^/]+\.ya?ml$/i.test(path) && file.size < MAX_VALUES_BYTES);
+  const texts = await Promise.all(loose.map(({ file }) => file.text()));
+  return loose.filter((_, i) => looksLikeValues(texts[i]));
+}
+
+/** If it cannot be rendered, the Charts view shows why. The values replace those that the chart had been given. */
+async function run(app: App, { id, type, label }: Listed, values: readonly Entry[]): Promise<void> {
+  if (type === 'chart' && values.length > 0) {
+    const folder = ownValuesFolder(id.slice(id.indexOf('/') + 1));
+    await app.calls.charts.addFolder(folder, await read(within(folder, values)));
+  }
+  showSubject(app, id);
+  const { steps, fault, workload } = await app.calls.charts.preview({ id, edits: {} });
+  if (fault) return app.notify(`${label} could not be rendered. ${fault.message}`, 'bad');
+  if ((await runSteps(app, steps)) && workload) app.selectWorkload(workload);
+}
+
+/** Runs the first chart or kustomization in a folder. Answers whether that was a chart. */
+async function runFolder(app: App, folder: string, files: Files, values: readonly Entry[]): Promise<boolean> {
   const [first, ...others] = await app.calls.charts.addFolder(folder, files);
-  if (!first) return app.notify(`${folder} holds nothing that can be applied by itself.`, 'warn');
-  showSubject(app, first.id);
-  const { steps, fault } = await app.calls.charts.preview({ id: first.id, edits: {} });
-  if (fault) return app.notify(`${first.label} could not be rendered. ${fault.message}`, 'bad');
-  await runSteps(app, steps);
-  if (others.length > 0)
-    app.notify(`Ran ${first.label}. The Charts view lists ${others.length} more from that folder.`);
+  if (first) await run(app, first, values);
+  else app.notify(`${folder} holds nothing that can be applied by itself.`, 'warn');
+  if (others.length > 0) app.notify(`The Charts view lists ${others.length} more from that folder.`);
+  return first?.type === 'chart';
+}
+
+/** Values that come by themselves are for the chart that was last shown. Answers whether there is one. */
+async function runWithValues(app: App, values: readonly Entry[]): Promise<boolean> {
+  const charts = (await app.calls.charts.list()).subjects.filter(({ type }) => type === 'chart');
+  const chart = charts.find(({ id }) => id === app.state.drafts[SUBJECT_DRAFT]) ?? charts.at(0);
+  if (!chart) return false;
+  app.showDialog();
+  await run(app, chart, values);
+  return true;
 }
 
 export async function receiveCharts(app: App, entries: readonly Entry[]): Promise<readonly Entry[]> {
   const roots = new Set(entries.filter(({ path }) => isMarker(path)).map(({ path }) => rootOf(path)));
   if (roots.has('')) {
-    await run(app, LOOSE, await read(entries.map(({ path, file }) => ({ path: `${LOOSE}/${path}`, file }))));
+    app.showDialog();
+    await runFolder(app, LOOSE, await read(within(LOOSE, entries)), []);
     return [];
   }
-  for (const root of roots) await run(app, root, await read(entries.filter(({ path }) => rootOf(path) === root)));
+  const others = entries.filter(({ path }) => !roots.has(rootOf(path)) && !isPackedChart(path));
+  const values = await valuesAmong(others);
+  let rest: readonly Entry[] = others.filter((entry) => !values.includes(entry));
+  if (others.length < entries.length) {
+    app.showDialog();
+    // A dump opens as a new cluster, so it must come before what is to run on it.
+    rest = await receiveDump(app, rest);
+  }
+  const wereCharts: boolean[] = [];
+  for (const root of roots) {
+    const files = await read(entries.filter(({ path }) => rootOf(path) === root));
+    wereCharts.push(await runFolder(app, root, files, values));
+  }
   for (const entry of entries.filter(({ path }) => isPackedChart(path))) {
     const { folder, files } = await app.calls.charts.unpack(entry.path, (await read([entry]))[entry.path]);
-    await run(app, folder, files);
+    wereCharts.push(await runFolder(app, folder, files, values));
   }
-  return entries.filter(({ path }) => !roots.has(rootOf(path)) && !isPackedChart(path));
+  const areTaken = wereCharts.includes(true) || (values.length > 0 && (await runWithValues(app, values)));
+  return areTaken ? rest : [...rest, ...values];
 }

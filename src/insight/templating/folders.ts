@@ -5,6 +5,7 @@ import { planRelease } from '../../kubectl/helm/plan.ts';
 import { currentOf, revisionsIn } from '../../kubectl/helm/releases.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import { baseName, filesIn, filesUnder, joinPath, KUSTOMIZATION_NAMES, RenderError } from '../../render/files.ts';
+import { ownValuesFolder } from './own-values.ts';
 import { storageSteps } from './storage.ts';
 import { firstToShow, type Subject, textsOf, type Workbench } from './subject.ts';
 
@@ -24,15 +25,20 @@ export function chartSubject({ context, files, renderers }: Workbench, folder: s
   const everywhere = revisionsIn(context.api, undefined, name);
   const namespace = everywhere.at(-1)?.namespace ?? 'default';
   const history = everywhere.filter((release) => release.namespace === namespace);
-  const valuesPath = joinPath(folder, 'values.yaml');
-  const texts = { [valuesPath]: '', ...textsOf(filesUnder(folder, filesIn(files, folder))) };
-  // What is on screen is values.yaml alone, so values from an earlier command line must not win over it.
-  const flags = [...(currentOf(history)?.config ? ['--reset-values'] : []), '-n', namespace];
+  const textsIn = (path: string): Record<string, string> => textsOf(filesUnder(path, filesIn(files, path)));
+  const defaultsPath = joinPath(folder, 'values.yaml');
+  const ownValues = textsIn(ownValuesFolder(folder));
+  const ownPaths = Object.keys(ownValues);
+  const valuesPath = ownPaths.at(-1) ?? defaultsPath;
+  const texts = { [defaultsPath]: '', ...textsIn(folder), ...ownValues };
+  // What is on screen is these files alone, so values from an earlier command line must not win over them.
+  const reset = currentOf(history)?.config && ownPaths.length === 0 ? ['--reset-values'] : [];
+  const flags = [...reset, ...ownPaths.flatMap((path) => ['-f', path]), '-n', namespace];
   return {
     type: 'chart',
     texts,
     valuesPath,
-    firstPath: firstToShow(texts, folder, valuesPath),
+    firstPath: ownPaths.length > 0 ? defaultsPath : firstToShow(texts, folder, valuesPath),
     inputs: [files, ...history],
     current: async () => parseManifests(currentOf(history)?.manifest ?? ''),
     async render(edits) {
@@ -40,7 +46,7 @@ export function chartSubject({ context, files, renderers }: Workbench, folder: s
         name,
         namespace,
         files: filesIn({ ...files, ...edits }, folder),
-        config: {},
+        config: await renderers.values(ownPaths.map((file) => ({ file, text: edits[file] ?? ownValues[file] }))),
         previous: history.at(-1),
       };
       const { release } = await planRelease(context, renderers, wanted).catch((error: unknown) => {

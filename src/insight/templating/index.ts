@@ -8,7 +8,7 @@ import { toYaml } from '../../kube/yaml/write.ts';
 import { servedParents } from '../../operators/templating/definitions.ts';
 import { type Files, RenderError } from '../../render/files.ts';
 import { findPackages } from '../../render/packages.ts';
-import { parseRef, refId } from '../workload.ts';
+import { parseRef, refId, refTo, WORKLOAD_KINDS } from '../workload.ts';
 import { chartSubject, kustomizationSubject } from './folders.ts';
 import { parentSubject, SPEC } from './parent.ts';
 import type { Edits, Step, Subject, Workbench } from './subject.ts';
@@ -32,6 +32,8 @@ export interface Preview {
   count: number;
   changes: ObjectChange[];
   steps: Step[];
+  /** The first workload among the objects. */
+  workload?: string;
   fault?: { message: string; path?: string; line?: number };
 }
 
@@ -65,6 +67,11 @@ function byTitle(objects: readonly KubeObject[]): Map<string, string> {
   return new Map(objects.map((object) => [titleOf(object), toYaml(object)]));
 }
 
+function firstWorkloadOf(objects: readonly KubeObject[]): string | undefined {
+  const first = objects.find(({ kind, metadata }) => WORKLOAD_KINDS.includes(kind) && metadata?.name);
+  return first && refId(refTo({ ...first, metadata: { namespace: 'default', ...first.metadata } }));
+}
+
 function faultOf(error: unknown): Preview['fault'] {
   const located = [error, (error as Error | undefined)?.cause].find((cause) => cause instanceof RenderError);
   const message = messageOf(located ?? error);
@@ -80,7 +87,8 @@ export async function previewOf(subject: Subject, edits: Edits): Promise<Preview
     const changes = [...new Set([...[...before.keys()].filter((title) => !after.has(title)), ...after.keys()])]
       .map((title) => ({ title, before: before.get(title) ?? '', after: after.get(title) ?? '' }))
       .filter((change) => change.before !== change.after);
-    return { rendered: objects.map(toYaml).join('---\n'), count: objects.length, changes, steps };
+    const rendered = objects.map(toYaml).join('---\n');
+    return { rendered, count: objects.length, changes, steps, workload: firstWorkloadOf(objects) };
   } catch (error) {
     return { rendered: '', count: 0, changes: [], steps: [], fault: faultOf(error) };
   }

@@ -1,16 +1,25 @@
 // Charts count on a default StorageClass, which a hosted cluster has and a new one here has not.
 import type { Reader } from '../../engine/api/api.ts';
 import { getPath } from '../../kube/json.ts';
-import type { KubeObject } from '../../kube/types.ts';
+import type { KubeObject, Manifest } from '../../kube/types.ts';
 import { asStdin, type Step } from './subject.ts';
 
 const IS_DEFAULT = 'storageclass.kubernetes.io/is-default-class';
-const DEFAULT_CLASS = {
-  apiVersion: 'storage.k8s.io/v1',
-  kind: 'StorageClass',
+
+/** A class that makes each disk in the zone of its pod. */
+export function zonalClass(name: string): Manifest {
+  return {
+    apiVersion: 'storage.k8s.io/v1',
+    kind: 'StorageClass',
+    metadata: { name },
+    provisioner: 'kubarium/disk',
+    volumeBindingMode: 'WaitForFirstConsumer',
+  };
+}
+
+export const DEFAULT_CLASS = {
+  ...zonalClass('default'),
   metadata: { name: 'default', annotations: { [IS_DEFAULT]: 'true' } },
-  provisioner: 'kubarium/disk',
-  volumeBindingMode: 'WaitForFirstConsumer',
 };
 
 function claimsOf(object: KubeObject): unknown[] {

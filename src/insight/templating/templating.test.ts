@@ -6,6 +6,7 @@ import type { Files } from '../../render/files.ts';
 import { inProcessRenderers as renderers } from '../../render/in-process.ts';
 import { parseRef } from '../workload.ts';
 import { findSubject, listFolders, previewOf } from './index.ts';
+import { looksLikeValues } from './own-values.ts';
 import { nextPassAt, reportPass } from './pass.ts';
 import { asStdin, type Edits, type Step } from './subject.ts';
 
@@ -21,18 +22,18 @@ const FILES: Files = {
   'site/prod/kustomization.yaml': 'namespace: prod\nresources: [../base]\n',
 };
 
-async function bench() {
+async function bench(files = FILES) {
   const cluster = createCluster({ strict: true });
   const { engine, driver } = cluster;
   async function run(steps: readonly Step[]) {
     for (const { line, stdin = '' } of steps) {
-      const io = { stdin, files: FILES, renderers, out: () => undefined, err: (text: string) => expect.fail(text) };
+      const io = { stdin, files, renderers, out: () => undefined, err: (text: string) => expect.fail(text) };
       expect(await driver.complete(engine.spawn(line, runLine(line, engine, io)))).toBe(0);
     }
     await cluster.advance(2000);
   }
   function preview(id: string, edits: Edits = {}) {
-    const subject = findSubject({ context: engine.context, files: FILES, renderers }, id);
+    const subject = findSubject({ context: engine.context, files, renderers }, id);
     return subject ? previewOf(subject, edits) : expect.fail(`no ${id}`);
   }
   const states = () =>
@@ -56,6 +57,27 @@ test('a chart is compared with its release', async () => {
   const edited = await preview('chart/shop', { 'shop/values.yaml': 'a: new' });
   expect(edited.changes[0].after).toContain('a: new');
   expect(edited.steps[0].line).toMatch(/^helm upgrade shop \.\/shop/);
+});
+
+test('own values files are given to helm in their order', async () => {
+  const own = { 'shop-values/common.yaml': 'a: common', 'shop-values/prod.yaml': 'a: prod' };
+  const { run, preview, cluster } = await bench({ ...FILES, ...own });
+  await run((await preview('chart/shop')).steps);
+  expect(cluster.engine.api.get('ConfigMap', 'default/a')).toMatchObject({ data: { a: 'prod' } });
+  expect((await preview('chart/shop')).changes).toEqual([]);
+  expect((await preview('chart/shop', { 'shop-values/prod.yaml': '' })).rendered).toContain('a: common');
+  const { fault } = await preview('chart/shop', { 'shop-values/prod.yaml': 'a: b\n c: d' });
+  expect(fault?.path).toBe('shop-values/prod.yaml');
+});
+
+test.each([
+  ['replicas: 2\nimage:\n  kind: slim', true],
+  ['kind: Deployment\nreplicas: 2', true],
+  ['kind: ConfigMap\nmetadata: {name: a}', false],
+  [MAP, false],
+  ['{"kind": "List"}', false],
+])('whether %j is a values file', (text, expected) => {
+  expect(looksLikeValues(text)).toBe(expected);
 });
 
 test('a kustomization gets the namespace that it needs', async () => {
