@@ -36,7 +36,29 @@ const inZones = {
   },
 };
 
+const withDisks = (storageClassName?: string, podSpec = {}) => {
+  const spec = { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  return {
+    ...web(2, podSpec, { serviceName: 'web', volumeClaimTemplates: [{ metadata: { name: 'data' }, spec }] }),
+    kind: 'StatefulSet',
+  };
+};
+
+const NO_DISK =
+  '--subresource=status -p {"status":{"capacity":{"ephemeral-storage":null},"allocatable":{"ephemeral-storage":null}}}';
+const wantsDisk = {
+  containers: [{ name: 'web', image: 'nginx:1', resources: { requests: { 'ephemeral-storage': '50Mi' } } }],
+};
+
 test.each([
+  [
+    'nodes that state no disk',
+    [...['a1', 'b1', 'c1'].map((name) => `patch node ${name} ${NO_DISK}`), [web(1, wantsDisk)]],
+    pendingPod,
+    ['Give a1, b1 and c1 100Gi of ephemeral-storage'],
+  ],
+  ['claims with no class', [[withDisks()]], pendingPod, ['Create a default StorageClass']],
+  ['claims of a missing class', [[withDisks('gp3')]], pendingPod, ['Create the StorageClass gp3']],
   [
     'a cordoned zone',
     CORDONED_ZONE,
@@ -110,6 +132,15 @@ test('a fix comes with its command, its result and its diff, and the trials chan
   expect(uncordon).toMatchObject({ line: 'kubectl uncordon c1', result: '7 of 7 run' });
   const added = honour.after.split('\n').filter((line) => !honour.before.includes(line));
   expect(added.map((line) => line.trim())).toEqual(['nodeTaintsPolicy: Honor']);
+});
+
+test('a problem with two causes gets its first step, and then the second', async () => {
+  const cluster = await start([[withDisks(undefined, asking('6'))]]);
+  const [first, ...others] = await fixesFor(cluster, pendingPod);
+  expect([first.result, others]).toEqual(['0 of 2 run, so more is needed', []]);
+  await cluster.kubectl(first.line.split(' ').slice(1), { stdin: first.stdin });
+  await cluster.advance(60_000);
+  expect(await fixesFor(cluster, pendingPod)).toMatchObject([{ title: 'Request 3000m CPU', result: '2 of 2 run' }]);
 });
 
 test('a problem that passes by itself gets no fix', async () => {

@@ -11,6 +11,7 @@ import { whyPod } from '../why/index.ts';
 import { nodeIdeas } from './node-ideas.ts';
 import type { Problem, Trouble } from './problem.ts';
 import { type Idea, mergePatch, nameOf, type Proposal } from './proposal.ts';
+import { storageIdeas } from './storage-ideas.ts';
 import { templateIdeas } from './template-ideas.ts';
 
 function placementIdeas(simulation: Simulation, trouble: Trouble, spared: string | undefined): Idea[] {
@@ -18,12 +19,10 @@ function placementIdeas(simulation: Simulation, trouble: Trouble, spared: string
   const pod = pending.find((one) => one === rollout?.culprit) ?? pending.at(0);
   if (!pod) return [];
   const why = whyPod(simulation, pod);
-  const [gentlest, ...others] = templateIdeas(
-    trouble,
-    why.nodes.flatMap(({ facts }) => facts ?? []),
-  ).filter((idea) => idea.length > 0);
+  const refusals = why.nodes.flatMap(({ facts }) => facts ?? []);
+  const [gentlest, ...others] = templateIdeas(trouble, refusals).filter((idea) => idea.length > 0);
   const ofNodes = nodeIdeas(simulation.engine.api, why, pending.length, spared);
-  return [gentlest ?? [], ...ofNodes.slice(0, -1), ...others, ...ofNodes.slice(-1)];
+  return [...storageIdeas(refusals), gentlest ?? [], ...ofNodes.slice(0, -1), ...others, ...ofNodes.slice(-1)];
 }
 
 function rolloutIdeas({ subject, rollout, pending, refused }: Trouble): Idea[] {

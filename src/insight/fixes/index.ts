@@ -4,8 +4,8 @@ import { quote } from '../../kubectl/shell/syntax.ts';
 import type { Simulation } from '../simulation.ts';
 import { ideasFor } from './ideas.ts';
 import type { Problem } from './problem.ts';
-import type { Proposal } from './proposal.ts';
-import { type Outcome, tryOn } from './trial.ts';
+import type { Idea, Proposal } from './proposal.ts';
+import { type Outcome, type Trial, tryOn } from './trial.ts';
 
 export { type Problem, problemOf } from './problem.ts';
 
@@ -20,20 +20,32 @@ export interface Fix extends Omit<Proposal, 'commands'>, Outcome {
 /** `passing`: the problem goes away by itself. */
 export type Ending = 'passing' | 'tried-all';
 
+function fixOf({ commands, ...words }: Proposal, { result, before, after, isWhole }: Trial): Fix {
+  const line = commands.map((argv) => quote(['kubectl', ...argv])).join(' && ');
+  return { ...words, result: isWhole ? result : `${result}, so more is needed`, before, after, line };
+}
+
+/** Where no change is enough by itself, it offers the first steps: those that are needed, or get more pods to run. */
 async function* search(base: Simulation, problem: Problem): AsyncGenerator<Fix, Ending> {
-  if (await tryOn(base.fork(), problem)) return 'passing';
+  const untouched = await tryOn(base.fork(), problem);
+  if (untouched?.isWhole) return 'passing';
+  const firstSteps = new Map<Idea, Fix>();
   let [found, tried] = [0, 0];
   for (const idea of ideasFor(base, problem)) {
     for (const proposal of idea) {
-      if (found === MAX_FIXES || tried++ === MAX_TRIALS) return 'tried-all';
-      const outcome = await tryOn(base.fork(), problem, proposal);
-      if (!outcome) continue;
-      const { commands, ...words } = proposal;
-      found++;
-      yield { ...words, ...outcome, line: commands.map((argv) => quote(['kubectl', ...argv])).join(' && ') };
-      break;
+      if (found === MAX_FIXES || tried++ >= MAX_TRIALS) break;
+      const trial = await tryOn(base.fork(), problem, proposal);
+      if (!trial) continue;
+      if (trial.isWhole) {
+        found++;
+        yield fixOf(proposal, trial);
+        break;
+      }
+      const helps = proposal.isNeeded === true || trial.running > (untouched?.running ?? 0);
+      if (helps && !firstSteps.has(idea)) firstSteps.set(idea, fixOf(proposal, trial));
     }
   }
+  if (found === 0) yield* [...firstSteps.values()].slice(0, MAX_FIXES);
   return 'tried-all';
 }
 

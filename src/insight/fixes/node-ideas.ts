@@ -13,6 +13,8 @@ import { refusingTaints } from './template-ideas.ts';
 
 const MAX_NAMED = 8;
 const MAX_ADDED = 3;
+const DISK = 'ephemeral-storage';
+const DISK_SIZE = '100Gi';
 
 /** The first node alone, and then all of them. */
 function oneThenAll(nodes: readonly Node[], propose: (names: string[]) => Proposal): Idea {
@@ -41,6 +43,29 @@ function addNodes(api: Reader, { metadata, status }: Node, count: number): Propo
   };
 }
 
+/** Every real node has some, but one that was written by hand often states none. */
+function giveDisks(why: PodWhy): Idea {
+  const names = why.nodes
+    .filter(
+      ({ facts }) =>
+        facts?.type === 'resources' &&
+        facts.shortages.some(({ resource, allocatable }) => resource === DISK && allocatable === 0),
+    )
+    .map(({ node }) => node)
+    .slice(0, MAX_NAMED);
+  if (names.length === 0) return [];
+  const disk = { [DISK]: DISK_SIZE };
+  const patch = JSON.stringify({ status: { capacity: disk, allocatable: disk } });
+  return [
+    {
+      title: `Give ${listed(names)} ${DISK_SIZE} of ${DISK}`,
+      isNeeded: true,
+      cost: 'A real node reports its disk by itself.',
+      commands: names.map((name) => ['patch', 'node', name, '--subresource=status', '-p', patch]),
+    },
+  ];
+}
+
 /** `spared` is a node that is being drained, and so must stay cordoned. */
 export function nodeIdeas(api: Reader, why: PodWhy, pending: number, spared?: string): Idea[] {
   // The nodes of the domains that a hard spread lets the pod into come first.
@@ -55,6 +80,7 @@ export function nodeIdeas(api: Reader, why: PodWhy, pending: number, spared?: st
   const taints = refusingTaints(why.nodes.flatMap(({ facts }) => facts ?? [])).map(formatTaint);
   const counts = [...new Set([1, Math.min(pending, 2), Math.min(pending, MAX_ADDED)])];
   return [
+    giveDisks(why),
     oneThenAll(
       nodes.filter(({ spec }) => spec.unschedulable),
       (names) => ({ title: `Uncordon ${listed(names)}`, commands: [['uncordon', ...names]] }),

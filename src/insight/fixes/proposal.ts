@@ -5,6 +5,8 @@ export interface Proposal {
   /** "Uncordon c1", or a field as YAML has it. */
   title: string;
   isField?: boolean;
+  /** Nothing else can work without it. */
+  isNeeded?: boolean;
   /** What it gives up, or what else it does. */
   cost?: string;
   /** The arguments of one or more kubectl commands. */

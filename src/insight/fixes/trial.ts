@@ -27,6 +27,12 @@ export interface Outcome {
   after: string;
 }
 
+export interface Trial extends Outcome {
+  running: number;
+  /** The problem is gone. */
+  isWhole: boolean;
+}
+
 interface Count {
   running: number;
   wanted: number;
@@ -78,12 +84,12 @@ function yamlOfChanges(trace: Trace, since: number): Pick<Outcome, 'before' | 'a
   return { before: side('before'), after: side('after') };
 }
 
-/** `copy` is used up. With no proposal, it tries doing nothing. Answers nothing where the problem stays. */
+/** `copy` is used up. With no proposal, it tries doing nothing. Answers nothing where a command or the drain fails. */
 export async function tryOn(
   copy: Simulation,
   { troubles, drain }: Problem,
   proposal?: Proposal,
-): Promise<Outcome | undefined> {
+): Promise<Trial | undefined> {
   const { api, trace } = copy.engine;
   const since = trace.total;
   for (const argv of proposal?.commands ?? []) {
@@ -95,7 +101,8 @@ export async function tryOn(
 
   const counts = troubles.map(({ subject }) => countOf(api, subject));
   const sum = (field: 'running' | 'wanted'): number => counts.reduce((total, count) => total + count[field], 0);
-  const runs = `${sum('running')} of ${sum('wanted')} run`;
-  if (drain) return { result: `${drain.node} drains, and ${runs}`, ...yaml };
-  return counts.every(({ isWhole }) => isWhole) ? { result: runs, ...yaml } : undefined;
+  const running = sum('running');
+  const runs = `${running} of ${sum('wanted')} run`;
+  if (drain) return { result: `${drain.node} drains, and ${runs}`, running, isWhole: true, ...yaml };
+  return { result: runs, running, isWhole: counts.every(({ isWhole }) => isWhole), ...yaml };
 }

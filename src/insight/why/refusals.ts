@@ -164,7 +164,7 @@ export function describeRefusal(facts: Facts, namespace: string | undefined): Wo
         ? `Its class ${storageClass} binds before scheduling, so the pod waits for that.`
         : storageClass
           ? `There is no StorageClass ${storageClass} to make one.`
-          : 'It has no StorageClass, so it waits for a volume that fits.';
+          : 'It has no StorageClass, so it waits for a volume that fits or for a default class.';
       return wording('claim unbound', `Claim ${claim} has no volume yet. ${cause}`);
     }
     case 'claim-in-use':
