@@ -43,3 +43,26 @@ test('without a scenario, the keys move through what was done', async ({ app, pa
   await page.keyboard.press('ArrowRight');
   await expect(app.node('a1')).toContainText('Cordoned');
 });
+
+test('a recorded outage is presented by keyboard, with its wait skipped and its spread shown', async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await expect(app.workload('db')).toContainText('3/3');
+  await app.choose('Actions for zone b', /^Power off/);
+  await app.speed(100);
+  await expect(page.getByText('by zone: 2 · 0 · 2')).toBeVisible();
+  await page.getByRole('button', { name: 'Share' }).click();
+  await page.getByRole('button', { name: /Save as scenario/ }).click();
+  await page.getByRole('button', { name: 'Play it' }).click();
+  await expect(page.getByRole('button', { name: 'Speed: 1×' })).toBeVisible();
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  await page.keyboard.press('f');
+  const step = page.getByRole('region', { name: 'Presented step' });
+  await expect(step).toContainText('Not yet: web has 4 ready and 2 pending');
+  await page.keyboard.press('ArrowRight');
+  await expect(step).toContainText('Met: web has 4 ready and 2 pending');
+  await expect(page.getByText('by zone: 2 · 0 · 2')).toBeVisible();
+});

@@ -25,7 +25,11 @@ export function nodeActions(app: App, names: readonly string[], selector?: strin
     { label: 'Drain', hint: 'Cordon, and evict the pods within their budgets', run: () => app.kubectl(drain(which)) },
     ...offer(
       nodes.some(({ poweredOff }) => !poweredOff),
-      { label: 'Power off', hint: 'Fail without warning', run: () => app.kubectl(power(which, false)) },
+      {
+        label: 'Power off',
+        hint: 'Fail without warning. Eviction takes six minutes, which N skips',
+        run: () => app.kubectl(power(which, false)),
+      },
     ),
     ...offer(
       nodes.some(({ poweredOff }) => poweredOff),

@@ -46,10 +46,12 @@ function Waiting(): ReactNode {
 
 export function Terminal(): ReactNode {
   const output = useAppState((state) => state.output);
+  // While presenting it is hidden, and cannot scroll.
+  const isPresenting = useAppState((state) => state.isPresenting);
   const [isTall, setTall] = useState(false);
   const screen = useRef<HTMLDivElement>(null);
   const scrollDown = useCallback(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), []);
-  useLayoutEffect(scrollDown, [output, isTall, scrollDown]);
+  useLayoutEffect(scrollDown, [output, isTall, isPresenting, scrollDown]);
 
   const focusPrompt = (): void => {
     if (getSelection()?.isCollapsed) screen.current?.querySelector('textarea')?.focus({ preventScroll: true });
