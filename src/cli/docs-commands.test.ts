@@ -112,6 +112,8 @@ steps:
       - {label: all run, pods: app=web, ready: ${ready}}
 `;
   const fence = (text: string, margin = '') => `# Page\n\n${`\`\`\`kubarium\n${text}\`\`\``.replace(/^/gm, margin)}\n`;
+  const tag = (text: string) =>
+    `<h1>Page</h1>\n<kubarium-cluster panels="map">\n<script type="text/yaml">\n${text.replace(/^/gm, '  ')}</script></kubarium-cluster>\n`;
   const badPod =
     'apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  restartPolicy: Often\n  containers: [{name: c, image: i}]\n';
 
@@ -132,6 +134,22 @@ steps:
       { 'a.md': '```kubarium src=b.yaml\n```', 'b.yaml': scenario(2) },
       0,
       /1 passed/,
+    ],
+    ['a tag, by the lines of its page', { 'a.html': tag(scenario(3)) }, 1, /a\.html:12: the goal/],
+    ['a tag in Markdown', { 'a.md': `Use \`<kubarium-cluster>\`.\n${tag(scenario(2))}` }, 0, /1 passed/],
+    [
+      'a scenario in an attribute',
+      {
+        'a.html': `<kubarium-cluster scenario="${scenario(2).replaceAll('"', '&quot;').replaceAll('\n', '&#10;')}"></kubarium-cluster>`,
+      },
+      0,
+      /1 passed/,
+    ],
+    [
+      'tags that are only shown',
+      { 'a.md': `~~~html\n${tag(scenario(3))}~~~\n`, 'b.html': `<!-- ${tag(scenario(3))} -->` },
+      2,
+      /there is no scenario in/,
     ],
     ['refused manifests', { 'a.md': fence(badPod) }, 2, /a\.md:8: .*Often/],
     ['a fence that is only shown', { 'a.md': `~~~md\n${fence(scenario(3))}~~~\n` }, 2, /there is no scenario in/],

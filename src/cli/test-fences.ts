@@ -1,18 +1,14 @@
 import { fenceAttributes, fenceMeta } from '../embed/fence.ts';
-
-export interface Fence {
-  /** That of its opening marks. */
-  line: number;
-  attributes: Record<string, string>;
-}
+import { blanked, type Embed, findTags } from './test-tags.ts';
 
 /** A fence may be indented or quoted, as in a list or an admonition. */
 const OPENING = /^([\s>]*)(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 
-/** The `kubarium` fences of a Markdown file. One that is only shown, inside another fence, is none. */
-export function findFences(markdown: string, file: string): Fence[] {
+/** The `kubarium` fences and the tags of a Markdown file. One that is only shown, as code, is none. */
+export function findInMarkdown(markdown: string, file: string): Embed[] {
   const lines = markdown.split(/\r?\n/);
-  const fences: Fence[] = [];
+  const fences: Embed[] = [];
+  const prose = [...lines];
   for (let at = 0; at < lines.length; at++) {
     const [, margin = '', marks, info] = OPENING.exec(lines[at]) ?? [];
     if (!marks) continue;
@@ -25,8 +21,10 @@ export function findFences(markdown: string, file: string): Fence[] {
       if (closing.test(text)) break;
       body += `${text}\n`;
     }
+    prose.fill('', line - 1, at + 1);
     const meta = fenceMeta(info);
     if (meta !== undefined) fences.push({ line, attributes: fenceAttributes(meta, body, `${file}:${line}`) });
   }
-  return fences;
+  const tags = findTags(prose.join('\n').replace(/`[^`\n]*<kubarium-cluster[^`\n]*`/g, blanked));
+  return [...fences, ...tags].sort((a, b) => a.line - b.line);
 }

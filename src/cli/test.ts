@@ -10,14 +10,16 @@ import { asScenario } from '../scenario/from-manifests.ts';
 import { EXIT, readArguments, UsageError } from './command.ts';
 import { readBytes, statsOf, walk } from './files.ts';
 import type { Terminal } from './terminal.ts';
-import { findFences } from './test-fences.ts';
+import { findInMarkdown } from './test-fences.ts';
+import { findTags } from './test-tags.ts';
 
 export const help = `Plays scenarios with their solutions, and checks their goals, questions and commands.
 
 Usage: kubarium test FILE... [OPTIONS]
 
-A FILE is a scenario, a Markdown file with kubarium fences, or a folder to search
-for both. "-" is standard input. Plain manifests pass if the cluster accepts them.
+A FILE is a scenario, a Markdown or HTML page with kubarium fences or tags, or a
+folder to search for both. "-" is standard input.
+Plain manifests pass if the cluster accepts them.
 
   -v, --verbose   Also list the steps and goals that passed
 
@@ -26,6 +28,7 @@ read or set up, or none was found.
 `;
 
 const MARKDOWN = /\.(md|mdx|markdown)$/i;
+const PAGE = /\.(md|mdx|markdown|html?)$/i;
 const DATA = /\.(ya?ml|json)$/i;
 
 /** A scenario or manifests, and the number of lines before them in their file. */
@@ -41,8 +44,9 @@ const readText = (file: string): string => decodeText(readBytes(file));
 
 function examplesIn(file: string): Example[] {
   const text = readText(file);
-  if (!MARKDOWN.test(file)) return [{ file, offset: 0, text }];
-  return findFences(text, file).flatMap(({ line, attributes: { scenario, src } }) => {
+  if (!PAGE.test(file)) return [{ file, offset: 0, text }];
+  const embeds = MARKDOWN.test(file) ? findInMarkdown(text, file) : findTags(text);
+  return embeds.flatMap(({ line, attributes: { scenario, src } }) => {
     if (!src) return scenario ? [{ file, offset: line, text: scenario }] : [];
     // Any other address has a meaning only on the built site.
     const beside = join(dirname(file), src);
@@ -54,7 +58,7 @@ function filesAt(path: string): string[] {
   if (!statsOf(path).isDirectory()) return [path];
   const isVisible = (folder: string): boolean => !/(^|\/)\.[^/]+$/.test(folder);
   return [...walk(path, isVisible)].filter(
-    (file) => MARKDOWN.test(file) || (DATA.test(file) && isScenario(new TextDecoder().decode(readBytes(file)))),
+    (file) => PAGE.test(file) || (DATA.test(file) && isScenario(new TextDecoder().decode(readBytes(file)))),
   );
 }
 
@@ -92,7 +96,7 @@ async function play({ file, offset, text }: Example, isVerbose: boolean): Promis
 
 export async function run(argv: string[], terminal: Terminal): Promise<number> {
   const { values, positionals } = readArguments(argv, { verbose: { type: 'boolean', short: 'v' } });
-  if (positionals.length === 0) throw new UsageError('name a scenario, a Markdown file or a folder');
+  if (positionals.length === 0) throw new UsageError('name a scenario, a page or a folder');
   // A file may be reached twice: in its folder, and by a fence that names it.
   const examples = new Map<string, Example>();
   for (const path of positionals) {

@@ -1,0 +1,36 @@
+import { dedent } from '../embed/source.ts';
+
+/** A cluster on a page. Its scenario's first line follows `line`. */
+export interface Embed {
+  line: number;
+  attributes: Record<string, string>;
+}
+
+const ELEMENT = /<kubarium-cluster((?:\s(?:"[^"]*"|'[^']*'|[^"'>])*)?)>([^]*?)<\/kubarium-cluster>/g;
+const ATTRIBUTE = /([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))/g;
+const INLINE = /(<script\b[^>]*>[ \t]*\r?\n?)([^]*?)<\/script>/;
+const NAMED: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+function unescaped(value: string): string {
+  return value.replace(/&(?:(amp|lt|gt|quot|apos)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g, (_, name?: string, code?: string) =>
+    name ? NAMED[name] : String.fromCodePoint(Number(`0${code}`)),
+  );
+}
+
+/** Keeps the lines, so that what follows has the same numbers. */
+export const blanked = (text: string): string => text.replace(/[^\n]/g, ' ');
+
+/** The `<kubarium-cluster>` elements of a page, but for those in comments. */
+export function findTags(page: string): Embed[] {
+  const html = page.replace(/<!--[^]*?-->/g, blanked);
+  const lineAt = (index: number): number => html.slice(0, index).split('\n').length;
+  return [...html.matchAll(ELEMENT)].map(({ 0: whole, 1: given, 2: children, index }) => {
+    const attributes = Object.fromEntries(
+      [...given.matchAll(ATTRIBUTE)].map(([, name, ...forms]) => [name, unescaped(forms.join(''))]),
+    );
+    const inline = INLINE.exec(children);
+    if (!inline) return { line: lineAt(index), attributes };
+    const start = index + whole.lastIndexOf(children) + inline.index + inline[1].length;
+    return { line: lineAt(start) - 1, attributes: { scenario: dedent(inline[2]), ...attributes } };
+  });
+}
