@@ -81,6 +81,14 @@ test('a dropped chart runs, shows its faults in place, and upgrades', async ({ a
   await expect(page.getByRole('list', { name: 'Changes' })).toContainText('+  replicas: 3');
   await page.getByRole('button', { name: 'Apply', exact: true }).click();
   await expect(app.workload('kiosk')).toContainText('3/3');
+
+  await page.getByRole('button', { name: 'Import' }).click();
+  await page
+    .getByLabel('Files to import')
+    .setInputFiles({ name: 'prod.yaml', mimeType: 'text/yaml', buffer: Buffer.from('replicas: 5\n') });
+  await expect(app.terminal).toContainText('helm upgrade kiosk ./kiosk -f kiosk-values/prod.yaml');
+  await expect(editor(page, 'Values')).toContainText('replicas: 5');
+  await expect(app.workload('kiosk')).toContainText('5/5');
 });
 
 test('a chosen Kustomize folder runs its overlay', async ({ app, page }, info) => {

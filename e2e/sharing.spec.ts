@@ -106,3 +106,17 @@ test('the whole map and flow export as pictures, under the strict policy', async
   expect((await (await share(page)).save('SVG')).toString()).toMatch(/>StatefulSet</i);
   expect(refusals).toEqual([]);
 });
+
+test('a link from the Check view opens on the same finding', async ({ app, page }) => {
+  await app.open();
+  await expect(app.workload('db')).toContainText('3/3');
+  await app.view('Check');
+  const cell = page.getByRole('button', { name: /^db, Lose zone a/ });
+  await cell.click();
+  await share(page);
+  const link = await copyLink(page);
+
+  await page.goto('about:blank');
+  await page.goto(link);
+  await expect(cell).toHaveAttribute('aria-expanded', 'true');
+});

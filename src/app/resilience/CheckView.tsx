@@ -90,7 +90,7 @@ export default function CheckView(): ReactNode {
           <p className="muted">There is no workload to check. Add one, or import a dump of your cluster.</p>
         )}
         {plan && rows.length > 0 && (
-          <Matrix columns={columns} rows={rows} untried={plan.failures.slice(trials.length)} opened={check.opened} />
+          <Matrix columns={columns} rows={rows} untried={plan.failures.slice(trials.length)} />
         )}
         {plan?.notes.map((note) => (
           <p key={note} className="muted small">

@@ -13,7 +13,6 @@ import type { Failure, Verdict } from '../../insight/resilience/types.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { colourStyle } from '../ui/format.ts';
-import { type CheckState, checkStoreOf } from './check-store.ts';
 import { Findings } from './Findings.tsx';
 
 const ROWS_PER_PAGE = 40;
@@ -32,7 +31,6 @@ interface Props {
   columns: readonly Column[];
   rows: readonly Row[];
   untried: readonly Failure[];
-  opened: CheckState['opened'];
 }
 
 function Cell({
@@ -83,8 +81,9 @@ function Name({ row: { subject } }: { row: Row }): ReactNode {
 }
 
 /** Workloads by failure. A cell holds the worst case, and opens to show all of them. */
-export function Matrix({ columns, rows, untried, opened }: Props): ReactNode {
+export function Matrix({ columns, rows, untried }: Props): ReactNode {
   const app = useApp();
+  const opened = useAppState(({ cell }) => cell);
   const [shown, setShown] = useState(ROWS_PER_PAGE);
   // Rows keep their places as results come in, unless there are too many to show.
   const ordered =
@@ -92,7 +91,7 @@ export function Matrix({ columns, rows, untried, opened }: Props): ReactNode {
   const isUnfinished = columns.map((column) => untried.some((failure) => belongsIn(column, failure)));
   const toggle = (workload: string, column: number): void => {
     const isOpen = opened?.workload === workload && opened.column === column;
-    checkStoreOf(app).setState({ opened: isOpen ? undefined : { workload, column } });
+    app.set({ cell: isOpen ? undefined : { workload, column } });
     app.selectWorkload(workload);
   };
 
@@ -115,7 +114,7 @@ export function Matrix({ columns, rows, untried, opened }: Props): ReactNode {
         <tbody>
           {ordered.slice(0, shown).map((row) => {
             const { id } = row.subject;
-            const open = opened?.workload === id ? opened.column : undefined;
+            const open = opened?.workload === id && row.cells[opened.column]?.length ? opened.column : undefined;
             return (
               <Fragment key={id}>
                 <tr>

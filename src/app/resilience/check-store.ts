@@ -16,8 +16,6 @@ export interface CheckState {
   status: 'idle' | 'running' | 'cancelled' | 'done';
   plan: CheckPlan | undefined;
   trials: readonly Trial[];
-  /** The cell whose details are shown. */
-  opened: { workload: string; column: number } | undefined;
 }
 
 export const NOT_CHECKED: CheckState = {
@@ -26,7 +24,6 @@ export const NOT_CHECKED: CheckState = {
   status: 'idle',
   plan: undefined,
   trials: [],
-  opened: undefined,
 };
 
 const stores = new WeakMap<App, StoreApi<CheckState>>();

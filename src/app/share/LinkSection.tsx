@@ -8,6 +8,8 @@ import { downloadRun } from './file.ts';
 import { addressOf } from './link.ts';
 import { screenOf } from './screen.ts';
 
+const LOCAL_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
+
 interface Made {
   isFromStart: boolean;
   link?: Link;
@@ -27,7 +29,7 @@ function describe({ holds, isCleaned }: Link): string {
 }
 
 function snippetFor({ fragment }: Link): string {
-  return `<iframe src="${addressOf(fragment, 'embed.html')}" title="Kubernetes cluster" width="100%" height="560" loading="lazy"></iframe>`;
+  return `<iframe src="${addressOf(fragment, 'embed.html')}" title="Kubernetes cluster" width="100%" height="700" style="border: 1px solid #8884; border-radius: 10px; box-sizing: border-box" loading="lazy"></iframe>`;
 }
 
 function useLink(isFromStart: boolean): Made | undefined {
@@ -71,6 +73,12 @@ export function LinkSection(): ReactNode {
         <>
           <CopyField label="Link" action="Copy link" look="primary" text={link && addressOf(link.fragment)} />
           <p className="muted small">{link ? describe(link) : 'Secret values are left out.'}</p>
+          {LOCAL_HOSTS.includes(location.hostname) && (
+            <p className="muted small">
+              This address works only on this computer. Others can put the part from # on after their own Kubarium's
+              address, or open the file.
+            </p>
+          )}
         </>
       )}
       {hasScenario && (

@@ -11,7 +11,7 @@ const LOSSES = {
     'This was made by another version of Kubarium. Its commands were replayed, and the outcome differs in places.',
 };
 
-export function screenOf({ title, focus, view, flowMode, groupBy, scenario, rows }: AppState): Screen {
+export function screenOf({ title, focus, view, flowMode, groupBy, cell, scenario, rows }: AppState): Screen {
   const place = scenario && {
     text: scenario.text,
     lesson: scenario.lesson,
@@ -19,7 +19,7 @@ export function screenOf({ title, focus, view, flowMode, groupBy, scenario, rows
     phase: scenario.phase,
   };
   const workloads = [...rows.workloads.keys()].slice(0, MAX_ORDERED_WORKLOADS);
-  return { title, focus, view, flowMode, groupBy, workloads, scenario: place };
+  return { title, focus, view, flowMode, groupBy, cell, workloads, scenario: place };
 }
 
 /** `subject` begins the sentence about a fault, as in "This link". Answers whether anything opened. */
@@ -31,9 +31,9 @@ export async function showOpened(app: App, opened: Opened, subject: string): Pro
   const lessons = () => import('../lessons/open.tsx');
   if ('text' in opened) return (await lessons()).openScenarioText(app, opened.text, { lesson: opened.lesson });
 
-  const { title, focus, view, flowMode, groupBy, scenario } = opened.screen;
+  const { title, focus, view, flowMode, groupBy, cell, scenario } = opened.screen;
   app.opened({ title: title || 'Untitled', focus, view });
-  app.set({ flowMode: flowMode ?? app.state.flowMode, groupBy: groupBy ?? app.state.groupBy });
+  app.set({ flowMode: flowMode ?? app.state.flowMode, groupBy: groupBy ?? app.state.groupBy, cell });
   if (scenario) await (await lessons()).resumeScenario(app, scenario);
   if (opened.lost) app.notify(LOSSES[opened.lost], 'warn');
   return true;

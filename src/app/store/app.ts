@@ -56,6 +56,7 @@ export class App {
       view,
       selection: focus ? parseRef(focus) : undefined,
       groupBy: ZONE_LABEL,
+      cell: undefined,
       drafts: {},
       tenancy: {},
       scenario: undefined,

@@ -42,6 +42,8 @@ export interface AppState {
   view: string;
   /** Which picture the Flow view shows. */
   flowMode: string;
+  /** The cell of the Check view whose details are shown. */
+  cell: { workload: string; column: number } | undefined;
   /** What the inspector shows, and every view marks. */
   selection: Ref | undefined;
   /** The workload whose spread the map shows: the last one that was selected, itself or by a pod. */
@@ -88,6 +90,7 @@ export function initialState(): AppState {
     title: '',
     view: 'map',
     flowMode: 'resources',
+    cell: undefined,
     selection: undefined,
     focus: undefined,
     sought: undefined,

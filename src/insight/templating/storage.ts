@@ -1,13 +1,13 @@
 // Charts count on a default StorageClass, which a hosted cluster has and a new one here has not.
 import type { Reader } from '../../engine/api/api.ts';
 import { getPath } from '../../kube/json.ts';
-import type { KubeObject, Manifest } from '../../kube/types.ts';
+import type { KubeObject } from '../../kube/types.ts';
 import { asStdin, type Step } from './subject.ts';
 
 const IS_DEFAULT = 'storageclass.kubernetes.io/is-default-class';
 
 /** A class that makes each disk in the zone of its pod. */
-export function zonalClass(name: string): Manifest {
+export function zonalClass(name: string): object {
   return {
     apiVersion: 'storage.k8s.io/v1',
     kind: 'StorageClass',

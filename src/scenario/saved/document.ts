@@ -71,6 +71,7 @@ const screen = z.object({
   view: maybeText,
   flowMode: maybeText,
   groupBy: maybeText,
+  cell: z.optional(z.object({ workload: text, column: count })),
   /** The first of them, in the order that gave them their colours. */
   workloads: z.optional(z.array(text)),
   scenario: z.optional(scenario),
