@@ -39,7 +39,7 @@ export function controllerReference({ apiVersion, kind, metadata }: KubeObject):
 }
 
 export function withMetadata<T extends KubeObject>(object: T, metadata: Partial<KubeObject['metadata']>): T {
-  return { ...object, metadata: extended(object.metadata, metadata) };
+  return extended(object, { metadata: extended(object.metadata, metadata) });
 }
 
 export function hasFinalizer(object: KubeObject, finalizer: string): boolean {

@@ -1,5 +1,5 @@
 import { deepFreeze, equal } from '../../kube/json.ts';
-import { keyOf, withMetadata } from '../../kube/meta.ts';
+import { withMetadata } from '../../kube/meta.ts';
 import type { KindId, KubeObject } from '../../kube/types.ts';
 import type { Chance } from '../runtime/chance.ts';
 import type { SimulatedClock } from '../runtime/clock.ts';
@@ -125,14 +125,19 @@ export class Backend {
   }
 
   /** Stores a version under a new resourceVersion, or removes the object. The caller records the change in the trace. */
-  save<T extends KubeObject>(kind: RegisteredKind, before: T | undefined, wanted: T | undefined): Change<T> {
+  save<T extends KubeObject>(
+    kind: RegisteredKind,
+    key: string,
+    before: T | undefined,
+    wanted: T | undefined,
+  ): Change<T> {
     const after = wanted && withMetadata(wanted, { resourceVersion: String(this.store.revision + 1) });
     if (this.parts.freeze) deepFreeze(after);
-    const change = { kind: kind.id, key: keyOf((after ?? before) as T), before, after };
+    const change = { kind: kind.id, key, before, after };
     if (kind.defines) {
       this.kinds.redefine(before && kind.defines(before, this.context), after && kind.defines(after, this.context));
     }
-    if (kind.id === 'Namespace' && !after) this.events.forget(({ namespace }) => namespace === change.key);
+    if (kind.id === 'Namespace' && !after) this.events.forget(({ namespace }) => namespace === key);
     this.store.apply(change);
     this.lastChangeAt = this.clock.now();
     return change;

@@ -106,7 +106,7 @@ function restore({ backend, actor }: Caller, draft: KubeObject): void {
   const initial = kind.status ? (kind.initialStatus?.(draft) ?? (kind.custom ? undefined : {})) : undefined;
   if (initial) draft.status = draft.status ? extended(initial, draft.status) : initial;
 
-  const change = backend.save(kind, before, backend.likeItsSibling(kind.id, draft));
+  const change = backend.save(kind, key, before, backend.likeItsSibling(kind.id, draft));
   backend.undelivered.push(backend.trace.record({ actor, verb: 'load', kind: kind.id, key, change }));
 }
 
@@ -132,7 +132,7 @@ function restoreImplied(caller: Caller, objects: readonly KubeObject[]): void {
       owners.delete(metadata.uid ?? '');
       const marker = store.get(markers.id, metadata.uid ?? '');
       if (!marker) continue;
-      const change = caller.backend.save(markers, marker, undefined);
+      const change = caller.backend.save(markers, keyOf(marker), marker, undefined);
       caller.backend.trace.record({ actor: caller.actor, verb: 'load', kind: markers.id, key: change.key, change });
     }
   }

@@ -36,7 +36,8 @@ function whyUnbindable({ metadata, spec }: Pod): string | undefined {
 }
 
 export function bind(caller: Caller, target: Pod, nodeName: string, reasoning: Reasoning = {}): Pod {
-  const request = admit(caller, keyOf(target), 'binding', reasoning);
+  const key = keyOf(target);
+  const request = admit(caller, key, 'binding', reasoning);
   const pod = request.object;
   const obstacle = whyUnbindable(pod);
   if (obstacle) {
@@ -45,7 +46,7 @@ export function bind(caller: Caller, target: Pod, nodeName: string, reasoning: R
   }
   const conditions = withCondition(pod.status.conditions, SCHEDULED, caller.backend.clock.timestamp());
   const status = extended(pod.status, { conditions });
-  return request.commit(pod, { ...pod, spec: extended(pod.spec, { nodeName }), status });
+  return request.commit(pod, extended(pod, { spec: extended(pod.spec, { nodeName }), status }), key);
 }
 
 export function budgetsFor(api: Reader, { metadata }: Pod): PodDisruptionBudget[] {

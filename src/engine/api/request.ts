@@ -1,6 +1,6 @@
 import type { FieldError } from '../../kube/field-errors.ts';
 import { edit, equal } from '../../kube/json.ts';
-import { keyFor } from '../../kube/meta.ts';
+import { keyFor, keyOf } from '../../kube/meta.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import type { Change, Stage, Verb } from '../runtime/trace.ts';
 import type { AdmissionHook, Operation, WriteRequest } from './admission-hook.ts';
@@ -114,9 +114,9 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
   }
 
   /** Stores the outcome, with `undefined` for a removal, and answers it as stored. */
-  commit<Outcome extends T | undefined>(before: T | undefined, after: Outcome): Outcome {
+  commit<Outcome extends T | undefined>(before: T | undefined, after: Outcome, key = keyOf(this.object)): Outcome {
     if (this.dryRun) return after;
-    const change = this.caller.backend.save(this.kind, before, after);
+    const change = this.caller.backend.save(this.kind, key, before, after);
     this.record(change);
     return change.after as Outcome;
   }

@@ -1,4 +1,4 @@
-import { equal, getPath, share } from '../../kube/json.ts';
+import { equal, extended, getPath, share } from '../../kube/json.ts';
 import { keyOf, splitKey, withMetadata } from '../../kube/meta.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
 import type { Reasoning, UpdateOptions } from './api.ts';
@@ -109,12 +109,13 @@ export function updateStatus(
   reasoning: Reasoning = {},
 ): KubeObject {
   const kind = caller.backend.kindFor(object);
-  const old = stored(caller.backend, kind, keyOf(object));
+  const key = keyOf(object);
+  const old = stored(caller.backend, kind, key);
   if (equal(status, old.status)) return old;
 
-  const target = { kind, operation: 'UPDATE', subresource: 'status', object: { ...old, status }, old } as const;
+  const target = { kind, operation: 'UPDATE', subresource: 'status', object: extended(old, { status }), old } as const;
   const request = new Request<KubeObject>(caller, target, reasoning);
   request.mutate();
   request.validate();
-  return request.commit(old, request.object);
+  return request.commit(old, request.object, key);
 }
