@@ -143,6 +143,12 @@ test('a problem with two causes gets its first step, and then the second', async
   expect(await fixesFor(cluster, pendingPod)).toMatchObject([{ title: 'Request 3000m CPU', result: '2 of 2 run' }]);
 });
 
+test("a change to a release's workload says that Helm would undo it", async () => {
+  const cluster = await start([[web(2, asking('6'))], 'annotate deployment web meta.helm.sh/release-name=shop']);
+  const [fix] = await fixesFor(cluster, pendingPod);
+  expect(fix.cost).toContain('values of shop');
+});
+
 test('a problem that passes by itself gets no fix', async () => {
   const slow = {
     containers: [{ name: 'web', image: 'nginx', readinessProbe: { tcpSocket: { port: 80 }, initialDelaySeconds: 60 } }],

@@ -47,6 +47,7 @@ function troubledPods(api: Reader, pods: readonly Pod[]): Obstacle[] {
       type: 'pending',
       headline,
       sentence: 'The scheduler tries again whenever something changes that could help.',
+      quote: conditionOf(pending[0], 'PodScheduled')?.message,
       see: refTo(pending[0]),
     });
   }
