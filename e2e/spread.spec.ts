@@ -66,7 +66,7 @@ test('forms add a zone and a workload, and edit a constraint', async ({ app, pag
   await page.getByRole('button', { name: 'Edit the constraint by zone' }).click();
   await page.getByLabel('maxSkew', { exact: true }).fill('2');
   await page.getByLabel('matchLabelKeys').fill('pod-template-hash');
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Apply' }).click();
   await expect(app.inspector).toContainText('more than 2 pods ahead');
   await expect(app.terminal).toContainText('deployment.apps/api patched');
 });
