@@ -80,11 +80,11 @@ test('the scheduler takes a preset, refuses a bad setting by its path, and shows
   await page.getByRole('textbox', { name: 'KubeSchedulerConfiguration' }).click();
   await page.keyboard.press('ControlOrMeta+End');
   await page.keyboard.insertText('percentageOfNodesToScore: 200');
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByRole('alert')).toContainText('percentageOfNodesToScore: Invalid value: 200');
 
   await page.getByRole('button', { name: /^Bin-packing/ }).click();
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await app.type('kubectl create deployment packed --image=nginx --replicas=4');
   await expect(app.workload('packed')).toContainText('4/4');
