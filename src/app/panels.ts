@@ -1,6 +1,7 @@
 // Everything that appears on the screen. Adding a panel is one new file, with a default export, and one line here.
 import { type ComponentType, lazy } from 'react';
 import { type Ref, WORKLOAD_KINDS } from '../insight/workload.ts';
+import DropZone from './editor/DropZone.tsx';
 import MapView from './map/MapView.tsx';
 import ShareButton from './share/ShareButton.tsx';
 import SearchButton from './search/SearchButton.tsx';
@@ -63,7 +64,8 @@ export const topBarPanels: readonly Panel[] = [
 
 /** With no place of their own: listeners and overlays. */
 export const backgroundPanels: readonly Panel[] = [
-  { id: 'drop', Component: lazy(() => import('./editor/DropZone.tsx')) },
+  // Not lazy: what is pasted or dropped before it listens would be lost.
+  { id: 'drop', Component: DropZone },
   { id: 'shortcuts', Component: lazy(() => import('./shell/Shortcuts.tsx')) },
   { id: 'scenario', inEmbeds: true, when: hasScenario, Component: lazy(() => import('./lessons/ScenarioWatcher.tsx')) },
   { id: 'present', when: ({ isPresenting }) => isPresenting, Component: lazy(() => import('./present/Presenter.tsx')) },
