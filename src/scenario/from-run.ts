@@ -90,7 +90,14 @@ function beginningOf(run: Run, machinery: Machinery, actions: readonly Recorded[
 }
 
 function titleOf({ command }: Command): string {
-  const words = command.split(/\n| <</)[0].replace(/^(kubectl|k) /, '');
+  const words = command
+    .split(/\n| <</)[0]
+    .replace(/^(kubectl|k) /, '')
+    .replace(/ --(overwrite|force|ignore-daemonsets|delete-emptydir-data|wait=false)(?= |$)/g, '')
+    .replace(
+      /^annotate node (.+) kubarium\/power(=off|-)$/,
+      (_, nodes, end) => `power ${end === '-' ? 'on' : 'off'} ${nodes}`,
+    );
   const short = words.length > MAX_TITLE_LENGTH ? `${words.slice(0, MAX_TITLE_LENGTH)}…` : words;
   return capitalised(short);
 }

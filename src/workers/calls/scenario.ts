@@ -1,5 +1,5 @@
 // Opening a scenario, moving through its steps, and making one from what was done.
-import type { Ref } from '../../insight/workload.ts';
+import { type Ref, refId, WORKLOAD_KINDS } from '../../insight/workload.ts';
 import { commandsSoFar, moveByAction } from '../../scenario/beats.ts';
 import { ScenarioError, type ScenarioProblem } from '../../scenario/format/error.ts';
 import { parseScenario } from '../../scenario/format/parse.ts';
@@ -30,6 +30,12 @@ function watchedIn(session: Session): PlayOptions {
 }
 
 /** Plays up to a step out of sight, then shows that step from its beginning. */
+/** The order in which workloads get their colours, so that a recording looks as it did when it was made. */
+function workloadsAsCreated({ run }: Playthrough): string[] {
+  const entries = run.live.cluster.engine.trace.after();
+  return entries.filter(({ verb, kind }) => verb === 'create' && WORKLOAD_KINDS.includes(kind)).map(refId);
+}
+
 async function startAt(session: Session, scenario: Scenario, wanted: number): Promise<Playthrough> {
   const step = Math.max(0, Math.min(wanted, scenario.steps.length - 1));
   const play = new Playthrough(scenario, await setUp(session.machinery, scenario));
@@ -38,7 +44,7 @@ async function startAt(session: Session, scenario: Scenario, wanted: number): Pr
   play.options = watchedIn(session);
   await (step > 0 ? play.next() : play.begin());
   plays.set(play.run, play);
-  session.replace(play.run);
+  session.replace(play.run, workloadsAsCreated(play));
   return play;
 }
 
