@@ -15,6 +15,12 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     target: 'es2023',
-    rolldownOptions: { input: ['index.html', 'embed.html'] },
+    // A browser test holds the download of the first picture to its budget, which says more than a chunk's raw size.
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: {
+      input: ['index.html', 'embed.html'],
+      // React libraries carry directives, such as "use client", that mean nothing in a bundle for the browser.
+      onLog: (level, log, report) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : report(level, log)),
+    },
   },
 });
