@@ -19,6 +19,8 @@ export class AppPage {
     await this.page.goto(preset ? `./?preset=${preset}` : './');
     await expect(this.page.getByText('Starting the cluster')).toBeHidden();
     await expect(this.page.getByRole('button', { name: 'Import' })).toBeVisible();
+    // A command given while the opening pods are still being placed would change where they go.
+    if (!preset) await expect(this.workload('db')).toContainText('3/3');
   }
 
   node(name: string) {
