@@ -3,6 +3,7 @@ import { extended } from '../../kube/json.ts';
 import { keyFor } from '../../kube/meta.ts';
 import { allContainers } from '../../kube/pod.ts';
 import type { Container, core, Pod, PodSpec, ServiceAccount } from '../../kube/types.ts';
+import { MIRROR_ANNOTATION } from '../../kube/well-known.ts';
 import { isLeftOutOfDump } from '../api/absent-references.ts';
 import type { AdmissionHook, WriteRequest } from '../api/admission-hook.ts';
 import type { Reader } from '../api/api.ts';
@@ -11,7 +12,6 @@ import { refusal } from './refusal.ts';
 
 const VOLUME_PREFIX = 'kube-api-access-';
 const MOUNT_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
-const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
 const ENFORCE_ANNOTATION = 'kubernetes.io/enforce-mountable-secrets';
 
 const TOKEN: core.IProjectedVolumeSource = {

@@ -6,6 +6,7 @@ import { controllerOf, keyFor, keyOf } from '../../kube/meta.ts';
 import { isFinished } from '../../kube/pod.ts';
 import { formatDuration, fromTimestamp, SECOND } from '../../kube/time.ts';
 import type { Pod } from '../../kube/types.ts';
+import { MIRROR_ANNOTATION } from '../../kube/well-known.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
 import { DRY_RUN_FLAG, SELECTOR_FLAG } from '../common-flags.ts';
@@ -38,7 +39,7 @@ function verdictOn(call: Call, pod: Pod): Verdict {
     }
     if (!flags.bool('force')) return { error: `daemonsets.apps "${owner.name}" not found` };
   }
-  if (annotations?.['kubernetes.io/config.mirror'] !== undefined) return { stays: true };
+  if (annotations?.[MIRROR_ANNOTATION] !== undefined) return { stays: true };
   if (pod.spec.volumes?.some(({ emptyDir }) => emptyDir) && !flags.bool('delete-emptydir-data')) {
     return { error: 'Pods with local storage (use --delete-emptydir-data to override)' };
   }
