@@ -23,10 +23,17 @@ export interface Watch<T extends KubeObject = KubeObject> {
   readonly kind: KindId | '*';
   /** The keys to reconcile because of a change. It runs after the step that wrote, and must not write. */
   keys(change: Change<T>, context: ControllerContext): Iterable<string> | undefined;
+  /** It is not shown writes to the status subresource, which are most of all writes. */
+  readonly ignoresStatus?: boolean;
 }
 
 export function watch<K extends KindId>(kind: K, keys: Watch<ObjectOf<K>>['keys']): Watch {
   return { kind, keys } as Watch;
+}
+
+/** A watch for all but writes to the status subresource. */
+export function watchEdits<K extends KindId>(kind: K, keys: Watch<ObjectOf<K>>['keys']): Watch {
+  return { kind, keys, ignoresStatus: true } as Watch;
 }
 
 /** After a fork or a reload, every object is announced to the watches as new, as after a real restart. */

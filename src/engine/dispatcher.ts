@@ -16,19 +16,31 @@ export interface Running {
   readonly context: ControllerContext;
   /** How many times in a row each key has failed. */
   readonly failures: Map<string, number>;
+  /** Its name, as a list that all the trace entries share which woke it alone. */
+  readonly names: readonly string[];
 }
 
 interface Subscription {
+  readonly kind: KindId;
   readonly running: Running;
-  readonly keys?: Watch['keys'];
+  readonly keys: Watch['keys'];
+  readonly ignoresStatus: boolean;
 }
+
+/** Who hears of a change to an object of some kind. */
+interface Audience {
+  readonly ofEdits: readonly Subscription[];
+  readonly ofStatus: readonly Subscription[];
+}
+
+const ownKey: Watch['keys'] = ({ key }) => [key];
 
 /** Turns changes into work for the controllers, and runs that work, with retries. */
 export class Dispatcher {
   readonly queue = new WorkQueue<Running>();
   private readonly backend: Backend;
-  private readonly subscriptions: (Subscription & { kind: KindId })[] = [];
-  private readonly subscriptionsByKind = new Map<KindId, Subscription[]>();
+  private readonly subscriptions: Subscription[] = [];
+  private readonly audiences = new Map<KindId, Audience>();
   private kindsRevision = 0;
   private readonly onBug: ((error: unknown) => void) | undefined;
 
@@ -47,10 +59,12 @@ export class Dispatcher {
       cause: () => trace.cause,
       because: (cause) => void (trace.cause = cause),
     };
-    const running = { controller, context, failures: new Map() };
-    if (controller.for) this.subscriptions.push({ kind: controller.for, running });
-    for (const { kind, keys } of controller.watches ?? []) this.subscriptions.push({ kind, running, keys });
-    this.subscriptionsByKind.clear();
+    const running = { controller, context, failures: new Map(), names: [controller.name] };
+    const own: Watch[] = controller.for ? [{ kind: controller.for, keys: ownKey }] : [];
+    for (const { kind, keys, ignoresStatus = false } of [...own, ...(controller.watches ?? [])]) {
+      this.subscriptions.push({ kind, running, keys, ignoresStatus });
+    }
+    this.audiences.clear();
   }
 
   /** Shows the watches what was written since they last looked. */
@@ -64,16 +78,16 @@ export class Dispatcher {
   announce(change: Change, entry?: TraceEntry): void {
     const at = this.backend.clock.now() + WATCH_DELAY_MS;
     const cause = (this.backend.trace.cause = entry?.id);
-    for (const { running, keys } of this.subscribersOf(change.kind)) {
-      const woken = keys ? keys(change, running.context) : [change.key];
+    const { ofEdits, ofStatus } = this.audienceOf(change.kind);
+    const subscribers = entry?.subresource === 'status' && change.after ? ofStatus : ofEdits;
+    for (let i = 0; i < subscribers.length; i++) {
+      const { running, keys } = subscribers[i];
+      const woken = keys(change, running.context);
       if (!woken) continue;
-      let isWoken = false;
       for (const key of woken) {
-        this.queue.add({ controller: running, key, at, cause, routine: false });
-        isWoken = true;
+        this.queue.add(running, key, at, cause);
+        if (entry) noteWoken(entry, running);
       }
-      const { name } = running.controller;
-      if (isWoken && entry && !entry.woke?.includes(name)) (entry.woke ??= []).push(name);
     }
   }
 
@@ -96,7 +110,7 @@ export class Dispatcher {
     if (!Number.isFinite(at)) return undefined;
     // A timer that is set again for the same time is still owed to what first set it, not to what came in between.
     const owedTo = work.displaced?.at === at ? work.displaced.cause : cause;
-    this.queue.add({ controller: running, key, at, cause: owedTo, routine: result.routine ?? false });
+    this.queue.add(running, key, at, owedTo, result.routine);
     return undefined;
   }
 
@@ -113,18 +127,25 @@ export class Dispatcher {
     return { requeueAfterMs: Math.min(firstMs * 2 ** count, maxMs) };
   }
 
-  private subscribersOf(kind: KindId): Subscription[] {
+  private audienceOf(kind: KindId): Audience {
     const { store } = this.backend;
-    if (this.kindsRevision !== store.kindsRevision) this.subscriptionsByKind.clear();
+    if (this.kindsRevision !== store.kindsRevision) this.audiences.clear();
     this.kindsRevision = store.kindsRevision;
-    let found = this.subscriptionsByKind.get(kind);
-    if (!found) {
-      found = this.subscriptions.filter(({ kind: watched, running: { controller } }) => {
-        const needed = controller.needs ?? controller.for ?? kind;
-        return (watched === kind || watched === '*') && (needed === kind || store.count(needed) > 0);
-      });
-      this.subscriptionsByKind.set(kind, found);
-    }
-    return found;
+    return this.audiences.get(kind) ?? this.gatherAudience(kind);
   }
+
+  private gatherAudience(kind: KindId): Audience {
+    const ofEdits = this.subscriptions.filter(({ kind: watched, running: { controller } }) => {
+      const needed = controller.needs ?? controller.for ?? kind;
+      return (watched === kind || watched === '*') && (needed === kind || this.backend.store.count(needed) > 0);
+    });
+    const audience = { ofEdits, ofStatus: ofEdits.filter(({ ignoresStatus }) => !ignoresStatus) };
+    this.audiences.set(kind, audience);
+    return audience;
+  }
+}
+
+function noteWoken(entry: TraceEntry, { controller, names }: Running): void {
+  if (!entry.woke) entry.woke = names;
+  else if (!entry.woke.includes(controller.name)) entry.woke = [...entry.woke, controller.name];
 }

@@ -28,7 +28,7 @@ export class Driver {
       while (engine.pending) await engine.pending;
       const due = engine.next();
       if (due === Infinity || !goOn(due)) return;
-      engine.step();
+      engine.stepAt(due);
       const pause = taken % STEPS_PER_BREATH === 0 && this.breathe?.();
       if (pause) await pause;
     }

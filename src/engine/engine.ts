@@ -4,7 +4,8 @@ import { absentOwnerKind } from './api/absent-owner.ts';
 import { ADMINISTRATOR, type Api, type Context, type Tools, type User } from './api/api.ts';
 import { Backend } from './api/backend.ts';
 import { Client } from './api/client.ts';
-import { improviseKind, load } from './api/load.ts';
+import { improviseKind } from './api/load-reader.ts';
+import { load } from './api/load.ts';
 import { Dispatcher } from './dispatcher.ts';
 import type { Plugin } from './plugin.ts';
 import type { Clock } from './runtime/clock.ts';
@@ -98,20 +99,20 @@ export class Engine {
   next(): number {
     this.catchUp();
     const now = this.clock.now();
-    let due = Math.max(now, this.dispatcher.queue.peek()?.at ?? Infinity);
+    const due = Math.max(now, this.dispatcher.queue.peek()?.at ?? Infinity);
     this.dueProcess = undefined;
     // Commands look at the cluster only once the controllers have done all that is due.
-    for (const process of due > now ? this.processes : []) {
-      const at = process.dueAt(now, this.revision);
-      if (at < due) [due, this.dueProcess] = [at, process];
-    }
-    return due;
+    return due > now && this.processes.length > 0 ? this.nextWithCommands(now, due) : due;
   }
 
   /** Moves the clock to the next step and takes it. Nothing happens while something is pending. */
   step(): void {
     const due = this.pending ? Infinity : this.next();
-    if (due === Infinity) return;
+    if (due !== Infinity) this.stepAt(due);
+  }
+
+  /** As `step`, for a driver that has just asked `next` and has done nothing since. */
+  stepAt(due: number): void {
     this.backend.clock.moveTo(due);
     this.trace.step++;
     const work = this.dueProcess ? undefined : this.dispatcher.queue.peek();
@@ -186,6 +187,15 @@ export class Engine {
 
   copyState(): State {
     return copyState(this.backend);
+  }
+
+  private nextWithCommands(now: number, workDue: number): number {
+    let due = workDue;
+    for (const process of this.processes) {
+      const at = process.dueAt(now, this.revision);
+      if (at < due) [due, this.dueProcess] = [at, process];
+    }
+    return due;
   }
 
   private drive(process: Process, how: 'resume' | 'interrupt'): void {

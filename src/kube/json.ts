@@ -32,7 +32,10 @@ export function equal(a: unknown, b: unknown): boolean {
   }
   const left = a as JsonObject;
   const right = b as JsonObject;
-  for (const key in left) if (!equal(left[key], own(right, key))) return false;
+  for (const key in left) {
+    const theirs = Object.hasOwn(right, key) ? right[key] : undefined;
+    if (left[key] !== theirs && !equal(left[key], theirs)) return false;
+  }
   for (const key in right) if (right[key] !== undefined && !Object.hasOwn(left, key)) return false;
   return true;
 }
@@ -127,6 +130,15 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     let value = known.get(key);
     if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)));
     return value as V;
+  };
+}
+
+/** Remembers a pure function's latest answer. Replicas come one after another, so they get the very same object. */
+export function memoizeLatest<A, B, V>(compute: (a: A, b: B) => V): (a: A, b: B) => V {
+  let latest: { a: A; b: B; value: V } | undefined;
+  return (a, b) => {
+    if (latest === undefined || latest.a !== a || latest.b !== b) latest = { a, b, value: compute(a, b) };
+    return latest.value;
   };
 }
 

@@ -57,12 +57,16 @@ export function withoutFinalizer<T extends KubeObject>(object: T, finalizer: str
   return withMetadata(object, { finalizers: rest?.length ? rest : undefined });
 }
 
+const NO_CONDITIONS: never[] = [];
+
 interface HasConditions<C> {
   status?: { conditions?: C[] };
 }
 
 export function conditionOf<C extends Condition>(object: HasConditions<C>, type: string): C | undefined {
-  return object.status?.conditions?.find((condition) => condition.type === type);
+  const conditions = object.status?.conditions ?? NO_CONDITIONS;
+  for (let i = 0; i < conditions.length; i++) if (conditions[i].type === type) return conditions[i];
+  return undefined;
 }
 
 export function isConditionTrue(object: HasConditions<Condition>, type: string): boolean {

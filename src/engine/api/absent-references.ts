@@ -42,7 +42,7 @@ function reliedOnBy(object: KubeObject): Address[] {
     return status.reservedFor?.map(({ name }) => ['Pod', keyFor(metadata.namespace, name)]) ?? [];
   }
   if (object.apiVersion !== 'v1') return [];
-  if (object.kind === 'Pod') return [...reliedOnByPod(object as Pod), ...admittedWith(object as Pod)];
+  if (object.kind === 'Pod') return reliedOnByPod(object as Pod).concat(admittedWith(object as Pod));
   if (object.kind === 'PersistentVolumeClaim') {
     const { spec, status } = object as PersistentVolumeClaim;
     return status.phase === 'Bound' && spec.volumeName ? [['PersistentVolume', spec.volumeName]] : [];

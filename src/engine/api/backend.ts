@@ -1,11 +1,11 @@
 import { deepFreeze, equal } from '../../kube/json.ts';
-import { withMetadata } from '../../kube/meta.ts';
 import type { KindId, KubeObject } from '../../kube/types.ts';
 import type { Chance } from '../runtime/chance.ts';
 import type { SimulatedClock } from '../runtime/clock.ts';
 import { type Change, Trace, type TraceEntry } from '../runtime/trace.ts';
 import type { AdmissionHook, Operation } from './admission-hook.ts';
 import type { Api, Context, Tools, User } from './api.ts';
+import { draftOf } from './draft.ts';
 import { ApiError } from './errors.ts';
 import type { EventLog } from './event-log.ts';
 import type { RegisteredKind } from './kind.ts';
@@ -84,6 +84,10 @@ export class Backend {
   hooksFor(kind: KindId, operation: Operation, subresource: string): readonly AdmissionHook[] {
     if (this.kindsRevision !== this.store.kindsRevision) this.hooksByKind.clear();
     this.kindsRevision = this.store.kindsRevision;
+    return this.hooksByKind.get(kind)?.[subresource]?.[operation] ?? this.findHooks(kind, operation, subresource);
+  }
+
+  private findHooks(kind: KindId, operation: Operation, subresource: string): readonly AdmissionHook[] {
     let known = this.hooksByKind.get(kind);
     if (!known) this.hooksByKind.set(kind, (known = {}));
     return ((known[subresource] ??= {})[operation] ??= this.hooks.filter(
@@ -131,7 +135,17 @@ export class Backend {
     before: T | undefined,
     wanted: T | undefined,
   ): Change<T> {
-    const after = wanted && withMetadata(wanted, { resourceVersion: String(this.store.revision + 1) });
+    return this.saveDraft(kind, key, before, wanted && draftOf(wanted, wanted.spec, wanted.status));
+  }
+
+  /** As `save`, for an object that nobody else holds, and whose metadata is its own too: it is stored as it is. */
+  saveDraft<T extends KubeObject>(
+    kind: RegisteredKind,
+    key: string,
+    before: T | undefined,
+    after: T | undefined,
+  ): Change<T> {
+    if (after) after.metadata.resourceVersion = String(this.store.revision + 1);
     if (this.parts.freeze) deepFreeze(after);
     const change = { kind: kind.id, key, before, after };
     if (kind.defines) {

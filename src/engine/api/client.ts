@@ -95,7 +95,8 @@ export class Client implements Api {
   ): void {
     const { backend } = this.caller;
     const { namespace, name, uid } = metadata;
-    const [at, step] = [backend.clock.now(), backend.trace.step];
+    const at = backend.clock.now();
+    const { step } = backend.trace;
     backend.events.add({ apiVersion, kind, namespace, name, uid, type, reason, message, source, at, step });
   }
 

@@ -1,7 +1,7 @@
 import { own } from '../../kube/json.ts';
 import { versionOf } from '../../kube/meta.ts';
-import { CUSTOM_KIND, decode, DecodeError, schemaOf } from '../../kube/schema/index.ts';
-import type { KubeObject, Manifest } from '../../kube/types.ts';
+import { CUSTOM_KIND, decode, DecodeError, OBJECT_META, schemaOf } from '../../kube/schema/index.ts';
+import type { KubeObject, Manifest, ObjectMeta } from '../../kube/types.ts';
 import type { WriteOptions } from './api.ts';
 import { ApiError, messageOf } from './errors.ts';
 import type { Kind } from './kind.ts';
@@ -22,6 +22,22 @@ export class UndecodableError extends ApiError {
     });
     this.fault = fault;
     this.mismatch = mismatch;
+  }
+}
+
+function named(kind: Kind, metadata: Partial<ObjectMeta>): ObjectMeta {
+  metadata.name ??= '';
+  if (kind.namespaced) metadata.namespace ??= 'default';
+  else if (metadata.namespace !== undefined) delete metadata.namespace;
+  return metadata as ObjectMeta;
+}
+
+/** The metadata alone, as `receive` makes it. Nothing if it cannot be read, in which case `receive` says why. */
+export function receiveMetadata(kind: Kind, { metadata }: Manifest): ObjectMeta | undefined {
+  try {
+    return named(kind, decode(metadata, OBJECT_META, []));
+  } catch {
+    return undefined;
   }
 }
 
@@ -55,10 +71,7 @@ export function receive(kind: Kind, input: Manifest, { fieldValidation, warnings
 
   draft.apiVersion = kind.apiVersion;
   draft.kind = kind.kind;
-  const metadata = (draft.metadata ??= { name: '' });
-  metadata.name ??= '';
-  if (kind.namespaced) metadata.namespace ??= 'default';
-  else if (metadata.namespace !== undefined) delete metadata.namespace;
+  draft.metadata = named(kind, draft.metadata ?? {});
   kind.defaults?.(draft);
   return draft;
 }

@@ -1,5 +1,5 @@
 // The two ways to act on a pod without writing it: binding it to a node, and evicting it.
-import { extended } from '../../kube/json.ts';
+import { extended, memoizeLatest } from '../../kube/json.ts';
 import { isTerminating, keyOf, withCondition } from '../../kube/meta.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
 import { matchesSelector } from '../../kube/selectors.ts';
@@ -7,8 +7,9 @@ import type { Pod, PodDisruptionBudget } from '../../kube/types.ts';
 import type { DeleteOptions, Reader, Reasoning } from './api.ts';
 import type { Caller } from './backend.ts';
 import { terminate } from './delete.ts';
+import { draftOf } from './draft.ts';
 import { ApiError } from './errors.ts';
-import { Request } from './request.ts';
+import { commitUnopposed, Request } from './request.ts';
 import { stored } from './update.ts';
 
 const OVER_BUDGET = "Cannot evict pod as it would violate the pod's disruption budget.";
@@ -35,18 +36,25 @@ function whyUnbindable({ metadata, spec }: Pod): string | undefined {
   return spec.schedulingGates?.length ? `pod ${metadata.name} has non-empty .spec.schedulingGates` : undefined;
 }
 
+const scheduledStatus = memoizeLatest((status: Pod['status'], timestamp: string) =>
+  extended(status, { conditions: withCondition(status.conditions, SCHEDULED, timestamp) }),
+);
+
 export function bind(caller: Caller, target: Pod, nodeName: string, reasoning: Reasoning = {}): Pod {
+  const { backend } = caller;
+  const kind = backend.kindOf('Pod');
   const key = keyOf(target);
-  const request = admit(caller, key, 'binding', reasoning);
-  const pod = request.object;
+  const pod = stored(backend, kind, key) as Pod;
+  const status = scheduledStatus(pod.status, backend.clock.timestamp());
+  const draft = draftOf(pod, extended(pod.spec, { nodeName }), status);
   const obstacle = whyUnbindable(pod);
-  if (obstacle) {
-    const message = `Operation cannot be fulfilled on pods/binding "${pod.metadata.name}": ${obstacle}`;
-    throw request.refuse(new ApiError('Conflict', 409, message));
+  if (!obstacle && backend.hooksFor(kind.id, 'CREATE', 'binding').length === 0) {
+    return commitUnopposed(caller, kind, key, pod, draft, 'binding', reasoning);
   }
-  const conditions = withCondition(pod.status.conditions, SCHEDULED, caller.backend.clock.timestamp());
-  const status = extended(pod.status, { conditions });
-  return request.commit(pod, extended(pod, { spec: extended(pod.spec, { nodeName }), status }), key);
+  const request = admit(caller, key, 'binding', reasoning);
+  if (!obstacle) return request.commit(pod, draft, key);
+  const message = `Operation cannot be fulfilled on pods/binding "${pod.metadata.name}": ${obstacle}`;
+  throw request.refuse(new ApiError('Conflict', 409, message));
 }
 
 export function budgetsFor(api: Reader, { metadata }: Pod): PodDisruptionBudget[] {

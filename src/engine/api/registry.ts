@@ -26,9 +26,9 @@ export class Registry implements Kinds {
   }
 
   find(apiVersion: string, name: string): RegisteredKind | undefined {
-    return this.byName
-      .get(name)
-      ?.find((kind) => kind.apiVersion === apiVersion || kind.otherVersions?.includes(apiVersion));
+    const namesakes = this.byName.get(name);
+    if (namesakes?.[0]?.apiVersion === apiVersion) return namesakes[0];
+    return namesakes?.find((kind) => kind.apiVersion === apiVersion || kind.otherVersions?.includes(apiVersion));
   }
 
   findInGroup(group: string, name: string): RegisteredKind | undefined {

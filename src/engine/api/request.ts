@@ -4,7 +4,7 @@ import { keyFor, keyOf } from '../../kube/meta.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import type { Change, Stage, Verb } from '../runtime/trace.ts';
 import type { AdmissionHook, Operation, WriteRequest } from './admission-hook.ts';
-import type { DeleteOptions, User } from './api.ts';
+import type { DeleteOptions, Reasoning, User } from './api.ts';
 import type { Caller } from './backend.ts';
 import { ApiError, invalidObject } from './errors.ts';
 import type { RegisteredKind } from './kind.ts';
@@ -158,4 +158,22 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
     });
     if (change) backend.undelivered.push(entry);
   }
+}
+
+/** Stores a draft that no hook is concerned with. It leaves the same trace as a `Request`, at a fraction of the cost. */
+export function commitUnopposed<T extends KubeObject>(
+  { backend, actor }: Caller,
+  kind: RegisteredKind,
+  key: string,
+  before: T,
+  draft: T,
+  subresource: 'status' | 'binding',
+  { why, facts }: Reasoning,
+): T {
+  const change = backend.saveDraft(kind, key, before, draft);
+  const verb = subresource === 'binding' ? 'create' : 'update';
+  backend.undelivered.push(
+    backend.trace.record({ actor, verb, kind: kind.id, key, subresource, summary: why, facts, change }),
+  );
+  return draft;
 }

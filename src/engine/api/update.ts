@@ -1,13 +1,14 @@
-import { equal, extended, getPath, share } from '../../kube/json.ts';
+import { equal, getPath, share } from '../../kube/json.ts';
 import { keyOf, splitKey, withMetadata } from '../../kube/meta.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
 import type { Reasoning, UpdateOptions } from './api.ts';
 import type { Backend, Caller } from './backend.ts';
 import { receive } from './decode.ts';
+import { draftOf } from './draft.ts';
 import { conflict, invalidObject, notFound } from './errors.ts';
 import { withOwnership } from './field-management.ts';
 import type { RegisteredKind } from './kind.ts';
-import { Request } from './request.ts';
+import { commitUnopposed, Request } from './request.ts';
 import { notNegative } from './validation/checks.ts';
 import { validateMetadata } from './validation/metadata.ts';
 
@@ -113,7 +114,11 @@ export function updateStatus(
   const old = stored(caller.backend, kind, key);
   if (equal(status, old.status)) return old;
 
-  const target = { kind, operation: 'UPDATE', subresource: 'status', object: extended(old, { status }), old } as const;
+  const draft = draftOf(old, old.spec, status);
+  if (caller.backend.hooksFor(kind.id, 'UPDATE', 'status').length === 0) {
+    return commitUnopposed(caller, kind, key, old, draft, 'status', reasoning);
+  }
+  const target = { kind, operation: 'UPDATE', subresource: 'status', object: draft, old } as const;
   const request = new Request<KubeObject>(caller, target, reasoning);
   request.mutate();
   request.validate();

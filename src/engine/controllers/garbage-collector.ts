@@ -4,7 +4,7 @@ import type { KindId, KubeObject, OwnerReference } from '../../kube/types.ts';
 import { isAbsentOwner } from '../api/absent-owner.ts';
 import { type Api, type Context, type Reader, serviceAccountUser } from '../api/api.ts';
 import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from '../api/delete.ts';
-import { type Controller, watch } from '../controller.ts';
+import { type Controller, watchEdits } from '../controller.ts';
 import type { Change } from '../runtime/trace.ts';
 
 type Address = readonly [kind: KindId, key: string];
@@ -144,7 +144,7 @@ function collect([kind, key]: Address, object: KubeObject, dependents: () => Kub
 export const garbageCollector: Controller = {
   name: 'garbage-collector-controller',
   user: serviceAccountUser('kube-system', 'generic-garbage-collector'),
-  watches: [watch('*', affectedBy)],
+  watches: [watchEdits('*', affectedBy)],
   reconcile(work, context) {
     const { api, local } = context;
     const space = work.indexOf(' ');

@@ -5,7 +5,7 @@ import type { Condition, KubeObject, Namespace } from '../../kube/types.ts';
 import type { Api, Context } from '../api/api.ts';
 import { ApiError } from '../api/errors.ts';
 import type { RegisteredKind } from '../api/kind.ts';
-import { type Controller, watch } from '../controller.ts';
+import { type Controller, watch, watchEdits } from '../controller.ts';
 
 const FINALIZER = 'kubernetes';
 /** Gives every API server time to stop admitting new objects. */
@@ -99,12 +99,12 @@ function terminating(): Set<string> {
 export const namespaceDeletion: Controller = {
   name: 'namespace-controller',
   watches: [
-    watch('*', ({ kind, key, before, after }, { local }) => {
-      if (kind === 'Namespace') {
-        if (after && isTerminating(after)) local(terminating).add(key);
-        else local(terminating).delete(key);
-        return local(terminating).has(key) ? [key] : undefined;
-      }
+    watch('Namespace', ({ key, after }, { local }) => {
+      if (after && isTerminating(after)) local(terminating).add(key);
+      else local(terminating).delete(key);
+      return local(terminating).has(key) ? [key] : undefined;
+    }),
+    watchEdits('*', ({ before, after }, { local }) => {
       if (before && after && before.metadata.finalizers === after.metadata.finalizers) return undefined;
       const namespace = (after ?? before)?.metadata.namespace;
       return namespace && local(terminating).has(namespace) ? [namespace] : undefined;

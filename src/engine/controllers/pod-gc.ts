@@ -7,7 +7,7 @@ import { OUT_OF_SERVICE_TAINT } from '../../kube/well-known.ts';
 import { isLeftOutOfDump } from '../api/absent-references.ts';
 import type { Context } from '../api/api.ts';
 import { podsByNode } from '../api/indexes.ts';
-import { type Controller, watch } from '../controller.ts';
+import { type Controller, watch, watchEdits } from '../controller.ts';
 import { keepTimers, timersKind } from './timers.ts';
 
 /** How long a node must be missing before its pods go. */
@@ -41,7 +41,7 @@ export const podGarbageCollector: Controller = {
       const wasMissed = !before && api.count(timersKind.kind) > 0;
       return !after || wasMissed || isOutOfService(after) ? [key] : undefined;
     }),
-    watch('Pod', ({ before, after }, { api }) => {
+    watchEdits('Pod', ({ before, after }, { api }) => {
       if (!after || (before?.spec === after.spec && !isTerminating(after))) return undefined;
       const { nodeName } = after.spec;
       if (!nodeName) return isTerminating(after) && !isFinished(after) ? [''] : undefined;

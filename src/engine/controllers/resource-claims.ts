@@ -14,7 +14,7 @@ import { ALLOCATION_FINALIZER } from '../../kube/well-known.ts';
 import { isLeftOutOfDump } from '../api/absent-references.ts';
 import type { Api, Reader } from '../api/api.ts';
 import { controlledBy } from '../api/indexes.ts';
-import { type Controller, watch } from '../controller.ts';
+import { type Controller, watch, watchEdits } from '../controller.ts';
 import { Waitlist } from './waitlist.ts';
 
 const NAME = 'resource-claim-controller';
@@ -47,7 +47,7 @@ function createClaim(api: Api, pod: Pod, entry: string, { spec: template }: Reso
 export const resourceClaimTemplates: Controller = {
   name: NAME,
   watches: [
-    watch('Pod', ({ key, before, after }) =>
+    watchEdits('Pod', ({ key, before, after }) =>
       !(before && after) && (after ?? before)?.spec.resourceClaims ? [key] : undefined,
     ),
     watch('ResourceClaimTemplate', ({ kind, key }, { local }) => local(podsWithoutTemplates).waitingFor(kind, key)),

@@ -6,7 +6,7 @@ import { fromTimestamp, SECOND } from '../../kube/time.ts';
 import type { Node, Pod } from '../../kube/types.ts';
 import { type Context, type Reader, serviceAccountUser } from '../api/api.ts';
 import { podsByNode } from '../api/indexes.ts';
-import { type Controller, watch } from '../controller.ts';
+import { type Controller, watchEdits } from '../controller.ts';
 import { keepTimers, type Starts, timersOf } from './timers.ts';
 
 const TAINT_TIMERS = 'taints:';
@@ -77,10 +77,10 @@ export const taintEviction: Controller = {
   name: 'taint-eviction-controller',
   user: serviceAccountUser('kube-system', 'node-controller'),
   watches: [
-    watch('Node', ({ key, before, after }) =>
+    watchEdits('Node', ({ key, before, after }) =>
       before?.spec !== after?.spec && (isEvicting(before) || isEvicting(after)) ? [key] : undefined,
     ),
-    watch('Pod', ({ before, after }, { api }) => {
+    watchEdits('Pod', ({ before, after }, { api }) => {
       const nodeName = before?.spec !== after?.spec && after?.spec.nodeName;
       return nodeName && isEvicting(api.get('Node', nodeName)) ? [nodeName] : undefined;
     }),

@@ -7,8 +7,18 @@ const FLOOR = '';
 const GOLDEN = 0x9e3779b9;
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
-const hex16 = (bits: number): string => HEX[(bits >>> 8) & 255] + HEX[bits & 255];
-const hex32 = (bits: number): string => hex16(bits >>> 16) + hex16(bits);
+/** A version 4 UUID from four 32-bit numbers. */
+function formatUuid(a: number, b: number, c: number, d: number): string {
+  // Joined in one piece: a string that is added up keeps its parts, at ten times the memory.
+  // prettier-ignore
+  return [
+    HEX[a >>> 24], HEX[(a >>> 16) & 255], HEX[(a >>> 8) & 255], HEX[a & 255], '-',
+    HEX[b >>> 24], HEX[(b >>> 16) & 255], '-',
+    HEX[0x40 | ((b >>> 8) & 15)], HEX[b & 255], '-',
+    HEX[0x80 | ((c >>> 24) & 63)], HEX[(c >>> 16) & 255], '-',
+    HEX[(c >>> 8) & 255], HEX[c & 255], HEX[d >>> 24], HEX[(d >>> 16) & 255], HEX[(d >>> 8) & 255], HEX[d & 255],
+  ].join('');
+}
 
 /**
  * Random values that depend only on the seed and on a subject, such as an owner's or a pod's name. One subject's
@@ -54,8 +64,7 @@ export class Chance {
     // Hashing the subject twice more keeps two subjects apart even where their 32-bit numbers collide.
     const second = scramble(fnv32(subject, first));
     const third = scramble(fnv32(subject, second));
-    const middle = `${hex16(second >>> 16)}-${hex16((second & 0x0fff) | 0x4000)}-${hex16(((third >>> 16) & 0x3fff) | 0x8000)}`;
-    return `${hex32(first)}-${middle}-${hex16(third)}${hex32(scramble(third + GOLDEN))}`;
+    return formatUuid(first, second, third, scramble(third + GOLDEN));
   }
 
   save(): [string, number][] {

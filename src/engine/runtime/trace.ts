@@ -56,7 +56,7 @@ export interface TraceEntry {
   /** What was stored. Absent for a refusal, an action and a note. */
   readonly change: Change | undefined;
   /** The controllers that the change woke. */
-  woke: string[] | undefined;
+  woke: readonly string[] | undefined;
 }
 
 type Recorded = Pick<TraceEntry, 'actor' | 'verb' | 'kind' | 'key'> & Partial<Omit<TraceEntry, 'id' | 'step' | 'at'>>;

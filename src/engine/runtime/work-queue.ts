@@ -10,7 +10,9 @@ export interface Work<C> {
   /** A periodic look at something that is in order, as opposed to unfinished work. */
   readonly routine: boolean;
   /** The later visit that this one came before, and took the place of. */
-  displaced?: Pick<Work<C>, 'at' | 'cause'>;
+  readonly displaced: Pick<Work<C>, 'at' | 'cause'> | undefined;
+  /** False once it is done or displaced. It then stays in its slot until the queue gets there. */
+  isWaiting: boolean;
 }
 
 interface Slot<C> {
@@ -28,17 +30,18 @@ export class WorkQueue<C> {
   private readonly slots = new Map<number, Slot<C>>();
   private readonly order = new Heap<Slot<C>>((a, b) => a.at - b.at);
 
-  add(work: Work<C>): void {
-    let keys = this.waiting.get(work.controller);
-    if (!keys) this.waiting.set(work.controller, (keys = new Map()));
-    const queued = keys.get(work.key);
-    if (queued && queued.at <= work.at) return;
-    if (queued) work.displaced = queued.displaced ?? queued;
-    keys.set(work.key, work);
+  add(controller: C, key: string, at: number, cause: number | undefined, routine = false): void {
+    let keys = this.waiting.get(controller);
+    if (!keys) this.waiting.set(controller, (keys = new Map()));
+    const queued = keys.get(key);
+    if (queued && queued.at <= at) return;
+    if (queued) queued.isWaiting = false;
+    const work = { controller, key, at, cause, routine, displaced: queued?.displaced ?? queued, isWaiting: true };
+    keys.set(key, work);
 
-    let slot = this.slots.get(work.at);
+    let slot = this.slots.get(at);
     if (!slot) {
-      this.slots.set(work.at, (slot = { at: work.at, items: [], next: 0 }));
+      this.slots.set(at, (slot = { at, items: [], next: 0 }));
       this.order.push(slot);
     }
     slot.items.push(work);
@@ -47,8 +50,7 @@ export class WorkQueue<C> {
   peek(): Work<C> | undefined {
     for (let slot = this.order.peek(); slot; slot = this.order.peek()) {
       for (; slot.next < slot.items.length; slot.next++) {
-        const work = slot.items[slot.next];
-        if (this.waiting.get(work.controller)?.get(work.key) === work) return work;
+        if (slot.items[slot.next].isWaiting) return slot.items[slot.next];
       }
       this.slots.delete(slot.at);
       this.order.pop();
@@ -56,8 +58,9 @@ export class WorkQueue<C> {
     return undefined;
   }
 
-  remove({ controller, key }: Work<C>): void {
-    this.waiting.get(controller)?.delete(key);
+  remove(work: Work<C>): void {
+    work.isWaiting = false;
+    this.waiting.get(work.controller)?.delete(work.key);
   }
 
   *[Symbol.iterator](): Generator<Work<C>> {

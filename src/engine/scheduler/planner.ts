@@ -8,7 +8,8 @@ import { labelsKey } from './cache/census.ts';
 import type { Profile } from './config/profile.ts';
 import { diagnose, type Diagnosis, rejectionsOf } from './diagnosis.ts';
 import { Plan } from './plan.ts';
-import { Scratch, Search } from './search.ts';
+import { Search } from './search.ts';
+import { Scratch } from './sweep.ts';
 
 const MAX_PLANS = 32;
 /** Sources of volumes that tie a pod to no node. */

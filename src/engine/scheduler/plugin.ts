@@ -54,6 +54,8 @@ export interface Filter {
    * topology, one answer does for all nodes of a domain.
    */
   readonly live?: boolean | Topology;
+  /** The test passes every node as it is, and refuses only imagined ones, so a search need not ask it. */
+  readonly onlyIfSupposed?: boolean;
   /** The names of the only nodes that are worth testing. */
   readonly only?: ReadonlySet<string>;
   /** Claims what the pod needs on the chosen node. The binding waits for the answer, if there is one. */
@@ -64,7 +66,7 @@ export interface Filter {
 /** From 0 to 100. */
 export type NodeScore = (node: NodeInfo) => number;
 
-/** Scores that depend on the other candidates: `scores[i]` is for the node whose index is `candidates[i]`. */
+/** Whole scores that depend on the other candidates: `scores[i]` is for the node whose index is `candidates[i]`. */
 export interface Ranking {
   rank(candidates: Int32Array, scores: Float64Array): void;
 }

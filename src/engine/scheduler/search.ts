@@ -1,16 +1,14 @@
-// Finding a pod's node. This is the hot loop: it allocates nothing per node, and keeps each answer until its node changes.
+// Finding a pod's node: the best of a sample, as kube-scheduler takes one.
 import { scramble } from '../../kube/hash.ts';
 import type { Pod } from '../../kube/types.ts';
-import { NO_DOMAIN, type Topology } from './cache/layout.ts';
-import type { NodeInfo } from './cache/node-info.ts';
 import type { BindingFacts } from './facts.ts';
+import { Peaks } from './peaks.ts';
 import type { Plan } from './plan.ts';
-import type { NodeScore, NodeTest, Ranking } from './plugin.ts';
+import { type Scratch, Sweep } from './sweep.ts';
 
 const MIN_SAMPLE = 100;
 const MIN_PERCENTAGE = 5;
-const REFUSED = -1;
-const [UNTESTED, OPEN, CLOSED] = [0, 1, 2];
+const PER_DRAW = 2 ** -32;
 
 /** How many feasible nodes are enough to choose from. */
 export function sampleSize(nodes: number, percentage: number): number {
@@ -19,128 +17,37 @@ export function sampleSize(nodes: number, percentage: number): number {
   return Math.max(MIN_SAMPLE, Math.floor((nodes * share) / 100));
 }
 
-/** Working space for one search at a time, by position among the candidates. */
-export class Scratch {
-  candidates = new Int32Array(0);
-  totals = new Float64Array(0);
-  scores = new Float64Array(0);
-
-  makeRoom(size: number): void {
-    if (size <= this.candidates.length) return;
-    this.candidates = new Int32Array(2 * size);
-    this.totals = new Float64Array(2 * size);
-    this.scores = new Float64Array(2 * size);
-  }
-}
-
 function addWeighted(totals: Float64Array, scores: Float64Array, count: number, weight: number): void {
   for (let i = 0; i < count; i++) totals[i] += weight * scores[i];
 }
 
-/** A live test that is asked once per domain and pod. */
-class DomainGate {
-  private readonly test: NodeTest;
-  private readonly nodes: readonly NodeInfo[];
-  private readonly domainOf: Int32Array;
-  private readonly states: Uint8Array;
-
-  constructor(test: NodeTest, { domainOf, names }: Topology, nodes: readonly NodeInfo[]) {
-    this.test = test;
-    this.nodes = nodes;
-    this.domainOf = domainOf;
-    this.states = new Uint8Array(names.length);
+/**
+ * The position of the highest total. A tie goes to the node whose name draws highest with the pod's, so a node that comes
+ * or goes shifts no other draw. Totals are whole, so the draw rides along as a fraction, and one comparison does for both.
+ */
+function highestOf(
+  count: number,
+  candidates: Int32Array,
+  totals: Float64Array,
+  hashes: Int32Array,
+  luck: number,
+): number {
+  let best = 0;
+  let highest = -Infinity;
+  for (let i = 0; i < count; i++) {
+    const standing = totals[i] + (scramble(hashes[candidates[i]] ^ luck) | 0) * PER_DRAW;
+    if (standing <= highest) continue;
+    best = i;
+    highest = standing;
   }
-
-  reset(): void {
-    this.states.fill(UNTESTED);
-  }
-
-  admits(index: number): boolean {
-    const domain = this.domainOf[index];
-    if (domain === NO_DOMAIN) return !this.test(this.nodes[index]);
-    return (this.states[domain] ||= this.test(this.nodes[index]) ? CLOSED : OPEN) === OPEN;
-  }
-}
-
-/** Searches the whole cluster for the pods of one plan. */
-class Sweep {
-  /** By node index: the sum of the scores that depend on that node alone, or `REFUSED`. */
-  private readonly ownScores: Float64Array;
-  /** By node index: the version of the node that its entry above is for. */
-  private readonly seen: Int32Array;
-  private readonly ownTests: NodeTest[] = [];
-  private readonly liveTests: NodeTest[] = [];
-  private readonly gate: DomainGate | undefined;
-  private readonly ownScorers: { weight: number; scoreOf: NodeScore }[] = [];
-  readonly rankings: { weight: number; ranking: Ranking }[] = [];
-  private readonly commonScore: number = 0;
-  private readonly plan: Plan;
-  examined = 0;
-
-  constructor(plan: Plan) {
-    this.plan = plan;
-    this.ownScores = new Float64Array(plan.layout.nodes.length);
-    this.seen = new Int32Array(plan.layout.nodes.length);
-    for (const { filter } of plan.filters) {
-      const { test, live } = filter;
-      if (typeof live === 'object' && !this.gate) this.gate = new DomainGate(test, live, plan.layout.nodes);
-      else (live ? this.liveTests : this.ownTests).push(test);
-    }
-    for (const { weight, scorer } of plan.scorers) {
-      if (typeof scorer === 'number') this.commonScore += weight * scorer;
-      else if (typeof scorer === 'function') this.ownScorers.push({ weight, scoreOf: scorer });
-      else this.rankings.push({ weight, ranking: scorer });
-    }
-  }
-
-  /** Goes round the nodes from `start` until enough are feasible, and answers how many were. */
-  collect(pod: Pod, start: number, { candidates, totals }: Scratch): number {
-    const { plan, seen, ownScores, gate } = this;
-    const { versions } = plan.layout;
-    const size = versions.length;
-    const wanted = sampleSize(size, plan.profile.percentageOfNodesToScore);
-    const isSettledByNow = this.liveTests.length === 0 && !plan.scheduling.cache.hasNominations;
-    gate?.reset();
-    let found = 0;
-    let examined = 0;
-    for (let i = start; examined < size && found < wanted; examined++, i = i + 1 < size ? i + 1 : 0) {
-      if (gate !== undefined && !gate.admits(i)) continue;
-      if (seen[i] !== versions[i]) this.assess(i);
-      const score = ownScores[i];
-      if (score === REFUSED || !(isSettledByNow || this.passesTheRest(i, pod))) continue;
-      candidates[found] = i;
-      totals[found++] = score;
-    }
-    this.examined = examined;
-    return found;
-  }
-
-  private passesTheRest(index: number, pod: Pod): boolean {
-    const { plan, liveTests } = this;
-    const node = plan.layout.nodes[index];
-    for (let t = 0; t < liveTests.length; t++) if (liveTests[t](node)) return false;
-    const { cache } = plan.scheduling;
-    return !cache.hasNominations || cache.nominatedTo(node).length === 0 || !plan.rejectionOf(node, pod);
-  }
-
-  private assess(index: number): void {
-    const { ownTests, ownScorers } = this;
-    const { nodes, versions } = this.plan.layout;
-    const node = nodes[index];
-    let score = this.commonScore;
-    for (let t = 0; score !== REFUSED && t < ownTests.length; t++) if (ownTests[t](node)) score = REFUSED;
-    for (let s = 0; score !== REFUSED && s < ownScorers.length; s++) {
-      score += ownScorers[s].weight * ownScorers[s].scoreOf(node);
-    }
-    this.ownScores[index] = score;
-    this.seen[index] = versions[index];
-  }
+  return best;
 }
 
 export class Search {
   readonly plan: Plan;
   private readonly scratch: Scratch;
   private sweep: Sweep | undefined;
+  private peaks: Peaks | undefined;
 
   constructor(plan: Plan, scratch: Scratch) {
     this.plan = plan;
@@ -160,7 +67,12 @@ export class Search {
     if (plan.shortlist) return this.chooseAmong([...plan.shortlist.names], pod, luck);
 
     const sweep = (this.sweep ??= new Sweep(plan));
-    const found = sweep.collect(pod, luck % nodes.length, scratch);
+    const start = luck % nodes.length;
+    const wanted = sampleSize(nodes.length, plan.profile.percentageOfNodesToScore);
+    if (nodes.length > MIN_SAMPLE && sweep.isLocal)
+      return (this.peaks ??= new Peaks(sweep.own)).best(start, wanted, luck);
+
+    const found = sweep.collect(pod, start, wanted, scratch);
     if (found > 1) {
       for (const { weight, ranking } of sweep.rankings) {
         ranking.rank(scratch.candidates.subarray(0, found), scratch.scores);
@@ -186,22 +98,11 @@ export class Search {
     return this.winner(found, names.length, luck);
   }
 
-  /** A tie goes to the node whose name draws highest with the pod's, so a node that comes or goes shifts no other draw. */
   private winner(feasible: number, examined: number, luck: number): BindingFacts | undefined {
     if (feasible === 0) return undefined;
     const { candidates, totals } = this.scratch;
     const { nodes, hashes } = this.plan.layout;
-    let best = 0;
-    let bestTotal = -Infinity;
-    let bestDraw = 0;
-    for (let i = 0; i < feasible; i++) {
-      if (totals[i] < bestTotal) continue;
-      const draw = scramble(hashes[candidates[i]] ^ luck) | 0;
-      if (totals[i] === bestTotal && draw <= bestDraw) continue;
-      best = i;
-      bestTotal = totals[i];
-      bestDraw = draw;
-    }
-    return { node: nodes[candidates[best]].name, feasible, examined, score: feasible > 1 ? bestTotal : undefined };
+    const best = highestOf(feasible, candidates, totals, hashes, luck);
+    return { node: nodes[candidates[best]].name, feasible, examined, score: feasible > 1 ? totals[best] : undefined };
   }
 }

@@ -1,5 +1,5 @@
 import { toServedVersion } from '../../builders/alpha-resources.ts';
-import { LoadError } from '../../engine/api/load.ts';
+import { LoadError } from '../../engine/api/load-reader.ts';
 import { groupOf, keyOf } from '../../kube/meta.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import { type Found, ImportError } from './read.ts';

@@ -1,7 +1,7 @@
 // StackDefinition and TemplateSource.
 import { customKind, type OpenApiSchema } from '../../engine/api/custom/index.ts';
 import type { Kind } from '../../engine/api/kind.ts';
-import { improviseKind } from '../../engine/api/load.ts';
+import { improviseKind } from '../../engine/api/load-reader.ts';
 import { invalid } from '../../kube/field-errors.ts';
 import { groupOf } from '../../kube/meta.ts';
 import type { JsonObject, KubeObject } from '../../kube/types.ts';

@@ -1,5 +1,5 @@
 // The kubelet's side of pods: one controller stands in for the kubelets of all nodes.
-import { extended } from '../../../kube/json.ts';
+import { extended, memoizeLatest } from '../../../kube/json.ts';
 import { isTerminating } from '../../../kube/meta.ts';
 import { allContainers, isFinished, isReady } from '../../../kube/pod.ts';
 import { SECOND } from '../../../kube/time.ts';
@@ -76,29 +76,31 @@ function podsToSync({ key, before, after }: Change<Pod>, { local }: Context): st
   return isEdited || !isAtRest(after) ? [key] : undefined;
 }
 
-function statusFrom(pod: Pod, node: Node, report: Report, { chance, local }: Context): Pod['status'] {
-  const conditions = [...report.conditions];
-  for (const condition of pod.status.conditions ?? []) if (!isKubeletCondition(condition)) conditions.push(condition);
-  const status: Pod['status'] = extended(pod.status, { phase: report.phase, conditions });
+/** All of a status but the addresses, which is what replicas have in common. */
+const reportedStatus = memoizeLatest((known: Pod['status'], report: Report): Pod['status'] => {
+  const others = known.conditions?.filter((condition) => !isKubeletCondition(condition)) ?? [];
+  const status: Pod['status'] = extended(known, { phase: report.phase, conditions: report.conditions.concat(others) });
   status.startTime ??= report.round.timestamp;
   if (report.init.length > 0) status.initContainerStatuses = report.init;
   if (report.main.length > 0) status.containerStatuses = report.main;
-
-  const hostIP = node.status.addresses?.find(({ type }) => type === 'InternalIP')?.address;
-  if (hostIP && !status.hostIP) Object.assign(status, { hostIP, hostIPs: [{ ip: hostIP }] });
-  if (report.hasSandbox && !status.podIP) {
-    const { addresses } = local(memory);
-    const ip = (pod.spec.hostNetwork && hostIP) || nextAddress(chance, addresses);
-    addresses.add(ip);
-    status.podIP = ip;
-    status.podIPs = [{ ip }];
-  }
   return status;
+});
+
+function statusFrom(pod: Pod, node: Node, report: Report, { chance, local }: Context): Pod['status'] {
+  let status = reportedStatus(pod.status, report);
+  const hostIP = node.status.addresses?.find(({ type }) => type === 'InternalIP')?.address;
+  if (hostIP && !status.hostIP) status = extended(status, { hostIP, hostIPs: [{ ip: hostIP }] });
+  if (!report.hasSandbox || status.podIP) return status;
+
+  const { addresses } = local(memory);
+  const ip = (pod.spec.hostNetwork && hostIP) || nextAddress(chance, addresses);
+  addresses.add(ip);
+  return extended(status, { podIP: ip, podIPs: [{ ip }] });
 }
 
 function publish(pod: Pod, status: Pod['status'], { events, why }: Round, { api, local }: Context): void {
   local(memory).lastWritten = api.updateStatus(pod, status, { why });
-  for (const event of events) api.event(pod, event[0], event[1], event[2]);
+  for (let i = 0; i < events.length; i++) api.event(pod, events[i][0], events[i][1], events[i][2]);
 }
 
 function nextVisit({ dueAt, routine }: Round, now: number): Result | undefined {

@@ -1,11 +1,11 @@
 import { controllerOf, controllerReference, isTerminating, keyFor } from '../../../kube/meta.ts';
-import { type Controller, watch } from '../../controller.ts';
+import { type Controller, watch, watchEdits } from '../../controller.ts';
 
 /** Makes the claim for each of a pod's generic ephemeral volumes. The pod owns it, so it goes with the pod. */
 export const ephemeralVolumes: Controller = {
   name: 'ephemeral-volume-controller',
   watches: [
-    watch('Pod', ({ key, before, after }) =>
+    watchEdits('Pod', ({ key, before, after }) =>
       !before && after?.spec.volumes?.some(({ ephemeral }) => ephemeral) ? [key] : undefined,
     ),
     watch('PersistentVolumeClaim', ({ before, after }) => {

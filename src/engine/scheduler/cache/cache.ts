@@ -66,7 +66,10 @@ export class Cache {
 
   constructor(api: Reader) {
     for (const after of api.list('Node')) this.nodeChanged({ kind: 'Node', key: after.metadata.name, after });
-    for (const after of api.list('Pod')) this.podChanged({ kind: 'Pod', key: keyOf(after), after });
+    for (const after of api.list('Pod')) {
+      if (after.spec.nodeName || after.status.nominatedNodeName)
+        this.podChanged({ kind: 'Pod', key: keyOf(after), after });
+    }
     api.observe('Node', (change) => this.nodeChanged(change));
     api.observe('Pod', (change) => this.podChanged(change));
     api.observe('Namespace', ({ before, after }) => {
@@ -140,8 +143,8 @@ export class Cache {
   }
 
   private forgetTallies(): void {
-    this.census.forgetTallies();
-    this.heldTerms.forgetTallies();
+    if (this.census.size > 0) this.census.forgetTallies();
+    if (this.heldTerms.size > 0) this.heldTerms.forgetTallies();
     this.epoch++;
   }
 
@@ -218,7 +221,7 @@ export class Cache {
   private touch(node: NodeInfo, pod: Pod, amount: number): void {
     const priority = priorityOf(pod);
     this.podsByPriority.set(priority, (this.podsByPriority.get(priority) ?? 0) + amount);
-    if (this.currentLayout) this.currentLayout.versions[node.index]++;
+    this.currentLayout?.touch(node);
     this.revision++;
   }
 }

@@ -7,6 +7,8 @@ import type { NodeInfo } from './node-info.ts';
 const MAX_DERIVED = 256;
 
 export const NO_DOMAIN = -1;
+/** How many neighbouring nodes a search sums up as one. */
+export const BLOCK_SIZE = 32;
 
 /** The nodes, divided into numbered domains. */
 export interface Topology {
@@ -50,6 +52,8 @@ export class Layout {
   readonly nodes: readonly NodeInfo[];
   /** By node index: grows whenever the node's pods change. Never 0. */
   readonly versions: Int32Array;
+  /** The same by block. */
+  readonly blockVersions: Int32Array;
   /** By node index: a hash of the name, for breaking ties. */
   readonly hashes: Int32Array;
   private readonly derived = new Map<string, unknown>();
@@ -58,7 +62,14 @@ export class Layout {
     this.nodes = interleaveZones([...nodes]);
     this.nodes.forEach((node, index) => (node.index = index));
     this.versions = new Int32Array(this.nodes.length).fill(1);
+    this.blockVersions = new Int32Array(Math.ceil(this.nodes.length / BLOCK_SIZE)).fill(1);
     this.hashes = new Int32Array(this.nodes.map(({ name }) => fnv32(name)));
+  }
+
+  /** Voids what was worked out for a node, as its pods have changed. */
+  touch({ index }: NodeInfo): void {
+    this.versions[index]++;
+    this.blockVersions[(index / BLOCK_SIZE) | 0]++;
   }
 
   /** Works something out from the nodes, once for each `key`. */

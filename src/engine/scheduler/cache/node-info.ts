@@ -1,6 +1,11 @@
+import { memoize } from '../../../kube/json.ts';
 import { wholeValue } from '../../../kube/quantity.ts';
-import type { Node, Pod } from '../../../kube/types.ts';
+import type { Node, Pod, ResourceList } from '../../../kube/types.ts';
 import { Amounts, type Demand } from './demand.ts';
+
+const NOTHING = {};
+/** The nodes of a pool share their list, and so its reading. */
+const amountsOf = memoize((list: ResourceList) => Amounts.of(list));
 
 /** A pod that holds a place on a node, or is promised one. */
 export interface PodInfo {
@@ -26,7 +31,7 @@ export class NodeInfo {
   /** Its place in the layout, and in every array that is kept per node. */
   index = -1;
   pods: PodInfo[] = [];
-  allocatable = new Amounts();
+  allocatable = amountsOf(NOTHING);
   maxPods = 0;
   readonly requested = new Amounts();
   /** The same with stand-ins for missing requests. */
@@ -40,9 +45,9 @@ export class NodeInfo {
   }
 
   readAllocatable(): void {
-    const list = this.node.status?.allocatable ?? this.node.status?.capacity;
-    this.allocatable = Amounts.of(list);
-    this.maxPods = wholeValue(list?.pods ?? 0);
+    const list: ResourceList = this.node.status?.allocatable ?? this.node.status?.capacity ?? NOTHING;
+    this.allocatable = amountsOf(list);
+    this.maxPods = wholeValue(list.pods ?? 0);
   }
 
   add(info: PodInfo): void {

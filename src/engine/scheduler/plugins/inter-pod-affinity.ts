@@ -52,6 +52,7 @@ export const interPodAffinity: SchedulerPlugin = {
     const { always, ifSupposed, live } = podAffinityTests(pod, scheduling);
     return {
       live,
+      onlyIfSupposed: always.length === 0,
       test(node) {
         for (let i = 0; i < always.length; i++) {
           const refusal = always[i](node);

@@ -1,0 +1,95 @@
+// The best node of a sample, found a block of nodes at a time. It serves pods whose totals depend on each node alone.
+import { scramble } from '../../kube/hash.ts';
+import { BLOCK_SIZE } from './cache/layout.ts';
+import type { BindingFacts } from './facts.ts';
+import { type OwnScores, REFUSED } from './own-scores.ts';
+
+/** A run of neighbouring nodes: how many are feasible, their highest total, and how many have that. */
+interface Stretch {
+  readonly from: number;
+  readonly to: number;
+  readonly feasible: number;
+  readonly top: number;
+  readonly ties: number;
+}
+
+export class Peaks {
+  private readonly own: OwnScores;
+  private readonly blocks: Stretch[];
+  /** By block: the version that its summary is for. */
+  private readonly seen: Int32Array;
+
+  constructor(own: OwnScores) {
+    this.own = own;
+    this.blocks = new Array(own.layout.blockVersions.length);
+    this.seen = new Int32Array(own.layout.blockVersions.length);
+  }
+
+  /** Goes round the nodes from `start` until `wanted` are feasible. Each of the best has the same chance. */
+  best(start: number, wanted: number, luck: number): BindingFacts | undefined {
+    const { nodes } = this.own.layout;
+    const leaders: Stretch[] = [];
+    let top = REFUSED;
+    let ties = 0;
+    let feasible = 0;
+    let examined = 0;
+    for (let from = start; examined < nodes.length && feasible < wanted;) {
+      const stretch = this.stretchAt(from, nodes.length - examined, wanted - feasible);
+      if (stretch.top > top) {
+        leaders.length = ties = 0;
+        top = stretch.top;
+      }
+      if (stretch.top === top) {
+        leaders.push(stretch);
+        ties += stretch.ties;
+      }
+      feasible += stretch.feasible;
+      examined += stretch.to - from;
+      from = stretch.to % nodes.length;
+    }
+    if (feasible === 0) return undefined;
+    const { name } = nodes[this.nthOf(leaders, (scramble(luck) >>> 2) % ties)];
+    return { node: name, feasible, examined, score: feasible > 1 ? top : undefined };
+  }
+
+  /** From a node to the end of its block, or less where `most` nodes or `wanted` feasible ones are reached sooner. */
+  private stretchAt(from: number, most: number, wanted: number): Stretch {
+    const { nodes, blockVersions } = this.own.layout;
+    const block = (from / BLOCK_SIZE) | 0;
+    const end = Math.min((block + 1) * BLOCK_SIZE, nodes.length);
+    if (from > block * BLOCK_SIZE || end - from > most) return this.survey(from, Math.min(end, from + most), wanted);
+    if (this.seen[block] !== blockVersions[block]) {
+      this.blocks[block] = this.survey(from, end, BLOCK_SIZE);
+      this.seen[block] = blockVersions[block];
+    }
+    return this.blocks[block].feasible < wanted ? this.blocks[block] : this.survey(from, end, wanted);
+  }
+
+  private survey(from: number, end: number, wanted: number): Stretch {
+    let feasible = 0;
+    let top = REFUSED;
+    let ties = 0;
+    let to = from;
+    for (; to < end && feasible < wanted; to++) {
+      const score = this.own.of(to);
+      if (score === REFUSED) continue;
+      feasible++;
+      if (score > top) ties = 0;
+      if (score >= top) {
+        top = score;
+        ties++;
+      }
+    }
+    return { from, to, feasible, top, ties };
+  }
+
+  /** The index of one of the nodes that lead these stretches, counted from 0. */
+  private nthOf(leaders: readonly Stretch[], n: number): number {
+    let left = n;
+    let at = 0;
+    while (left >= leaders[at].ties) left -= leaders[at++].ties;
+    let index = leaders[at].from;
+    while (this.own.of(index) !== leaders[at].top || left-- > 0) index++;
+    return index;
+  }
+}
