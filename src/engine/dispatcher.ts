@@ -72,23 +72,27 @@ export class Dispatcher {
     const entries = this.backend.undelivered;
     if (entries.length === 0) return;
     this.backend.undelivered = [];
-    for (const entry of entries) if (entry.change) this.announce(entry.change, entry);
+    for (let i = 0; i < entries.length; i++) {
+      const { change } = entries[i];
+      if (change) this.announce(change, entries[i]);
+    }
   }
 
   announce(change: Change, entry?: TraceEntry): void {
-    const at = this.backend.clock.now() + WATCH_DELAY_MS;
-    const cause = (this.backend.trace.cause = entry?.id);
+    this.backend.trace.cause = entry?.id;
     const { ofEdits, ofStatus } = this.audienceOf(change.kind);
     const subscribers = entry?.subresource === 'status' && change.after ? ofStatus : ofEdits;
     for (let i = 0; i < subscribers.length; i++) {
       const { running, keys } = subscribers[i];
       const woken = keys(change, running.context);
-      if (!woken) continue;
-      for (const key of woken) {
-        this.queue.add(running, key, at, cause);
-        if (entry) noteWoken(entry, running);
-      }
+      if (woken) this.wake(running, Array.isArray(woken) ? woken : [...woken], entry);
     }
+  }
+
+  private wake(running: Running, keys: readonly string[], entry: TraceEntry | undefined): void {
+    const at = this.backend.clock.now() + WATCH_DELAY_MS;
+    for (let i = 0; i < keys.length; i++) this.queue.add(running, keys[i], at, entry?.id);
+    if (entry && keys.length > 0) noteWoken(entry, running);
   }
 
   /** Runs one key. Answers a promise if that must be awaited first, in which case the key keeps its turn. */

@@ -6,11 +6,12 @@ import { Backend } from './api/backend.ts';
 import { Client } from './api/client.ts';
 import { improviseKind } from './api/load-reader.ts';
 import { load } from './api/load.ts';
-import { Dispatcher } from './dispatcher.ts';
+import { Dispatcher, type Running } from './dispatcher.ts';
 import type { Plugin } from './plugin.ts';
 import type { Clock } from './runtime/clock.ts';
 import { Process, type Task } from './runtime/tasks.ts';
 import type { Change, Trace } from './runtime/trace.ts';
+import type { Work } from './runtime/work-queue.ts';
 import { copyState, saveState, type Snapshot, type State } from './state.ts';
 
 export interface EngineOptions {
@@ -47,6 +48,7 @@ export class Engine {
   private readonly backend: Backend;
   private readonly dispatcher: Dispatcher;
   private processes: Process[] = [];
+  private dueWork: Work<Running> | undefined;
   private dueProcess: Process | undefined;
   private needsResync: boolean;
 
@@ -99,7 +101,8 @@ export class Engine {
   next(): number {
     this.catchUp();
     const now = this.clock.now();
-    const due = Math.max(now, this.dispatcher.queue.peek()?.at ?? Infinity);
+    const work = (this.dueWork = this.dispatcher.queue.peek());
+    const due = work ? Math.max(now, work.at) : Infinity;
     this.dueProcess = undefined;
     // Commands look at the cluster only once the controllers have done all that is due.
     return due > now && this.processes.length > 0 ? this.nextWithCommands(now, due) : due;
@@ -115,7 +118,7 @@ export class Engine {
   stepAt(due: number): void {
     this.backend.clock.moveTo(due);
     this.trace.step++;
-    const work = this.dueProcess ? undefined : this.dispatcher.queue.peek();
+    const work = this.dueProcess ? undefined : this.dueWork;
     if (this.dueProcess) this.drive(this.dueProcess, 'resume');
     const pending = work && this.dispatcher.run(work);
     if (pending) {

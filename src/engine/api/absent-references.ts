@@ -16,20 +16,13 @@ export function isLeftOutOfDump(api: Reader, kind: string, key: string): boolean
 
 type Address = readonly [kind: string, key: string];
 
+/** Its node and configuration, and what admission found when it let the pod in, and will look for again in its replacement. */
 function reliedOnByPod({ metadata, spec, status }: Pod): Address[] {
-  if (!spec.nodeName) return [];
-  if (status.phase !== 'Running') return [['Node', spec.nodeName]];
-  const config = configReferences(spec);
-  return [
-    ['Node', spec.nodeName],
-    ...config.map(({ kind, name }): Address => [kind, keyFor(metadata.namespace, name)]),
-  ];
-}
-
-/** What admission found when it let the pod in, and will look for again in its replacement. */
-function admittedWith({ metadata, spec }: Pod): Address[] {
-  const { serviceAccountName = 'default', priorityClassName, runtimeClassName } = spec;
-  const found: Address[] = [];
+  const { nodeName, serviceAccountName = 'default', priorityClassName, runtimeClassName } = spec;
+  const found: Address[] = nodeName ? [['Node', nodeName]] : [];
+  if (nodeName && status.phase === 'Running') {
+    for (const { kind, name } of configReferences(spec)) found.push([kind, keyFor(metadata.namespace, name)]);
+  }
   if (serviceAccountName !== 'default') found.push(['ServiceAccount', keyFor(metadata.namespace, serviceAccountName)]);
   if (priorityClassName) found.push(['PriorityClass', priorityClassName]);
   if (runtimeClassName) found.push(['RuntimeClass', runtimeClassName]);
@@ -42,7 +35,7 @@ function reliedOnBy(object: KubeObject): Address[] {
     return status.reservedFor?.map(({ name }) => ['Pod', keyFor(metadata.namespace, name)]) ?? [];
   }
   if (object.apiVersion !== 'v1') return [];
-  if (object.kind === 'Pod') return reliedOnByPod(object as Pod).concat(admittedWith(object as Pod));
+  if (object.kind === 'Pod') return reliedOnByPod(object as Pod);
   if (object.kind === 'PersistentVolumeClaim') {
     const { spec, status } = object as PersistentVolumeClaim;
     return status.phase === 'Bound' && spec.volumeName ? [['PersistentVolume', spec.volumeName]] : [];
@@ -55,7 +48,7 @@ function reliedOnBy(object: KubeObject): Address[] {
 
 /** The markers for what a restored object relies on and the cluster lacks, such as a pod's node or a bound claim's volume. */
 export function markersFor(api: Reader, object: KubeObject): string[] {
-  return reliedOnBy(object)
-    .filter(([kind, key]) => !api.get(kind, key))
-    .map(([kind, key]) => absenceMarker(kind, key));
+  const addresses = reliedOnBy(object);
+  if (addresses.length === 0) return [];
+  return addresses.filter(([kind, key]) => !api.get(kind, key)).map(([kind, key]) => absenceMarker(kind, key));
 }

@@ -59,6 +59,10 @@ function shareParts(draft: KubeObject, sibling: KubeObject): void {
   if (metadata.ownerReferences) metadata.ownerReferences = share(metadata.ownerReferences, theirs.ownerReferences);
 }
 
+function namelessText(kind: RegisteredKind, { metadata = {} }: Manifest): string {
+  return JSON.stringify(extended(metadata, { name: kind.id }));
+}
+
 /** Reads inputs one after another. Those that differ from a recent one only in their metadata take its body, ready made. */
 export class LoadReader {
   private readonly kinds: Kinds;
@@ -99,13 +103,16 @@ export class LoadReader {
       this.latestPod = draft;
     }
     if (this.models.size >= MAX_MODELS) this.models.clear();
-    if (body) this.models.set(body, draft);
+    if (body) {
+      this.models.set(body, draft);
+      this.latest = { text: namelessText(kind, input), metadata: draft.metadata };
+    }
     return draft;
   }
 
   /** Replicas differ from the one before them in nothing but the name. */
   private metadataOf(kind: RegisteredKind, input: Manifest): ObjectMeta | undefined {
-    const text = JSON.stringify(extended(input.metadata ?? {}, { name: kind.id }));
+    const text = namelessText(kind, input);
     if (this.latest?.text === text) return extended(this.latest.metadata, { name: input.metadata?.name ?? '' });
     const metadata = receiveMetadata(kind, input);
     this.latest = metadata && { text, metadata };

@@ -9,6 +9,10 @@ import { qualified } from './errors.ts';
 import type { Kind, RegisteredKind } from './kind.ts';
 import { improviseKind, knownKind, LoadReader, readObject } from './load-reader.ts';
 
+interface Loader extends Pick<Caller, 'backend' | 'actor'> {
+  nextUid(): string;
+}
+
 /** Timestamps in RFC 3339 and UTC order as text. */
 function newestTimestamp(objects: readonly KubeObject[]): string {
   let newest = '';
@@ -29,12 +33,12 @@ function improvised(backend: Backend, draft: KubeObject): RegisteredKind {
   return knownKind(backend.kinds, draft) ?? backend.kindOf(qualified(draft.kind, draft.apiVersion));
 }
 
-function restore({ backend, actor }: Caller, draft: KubeObject): void {
+function restore({ backend, actor, nextUid }: Loader, draft: KubeObject): void {
   const kind = knownKind(backend.kinds, draft) ?? improvised(backend, draft);
   const key = keyOf(draft);
   const before = backend.store.get(kind.id, key);
   const { metadata } = draft;
-  metadata.uid ??= before?.metadata.uid ?? backend.chance.uuid(`${kind.id} ${key}`);
+  metadata.uid ??= before?.metadata.uid ?? nextUid();
   metadata.creationTimestamp ??= backend.clock.timestamp();
   if (kind.isNewGeneration) metadata.generation ??= 1;
   // Without its finalizer, a deleted namespace would leave its contents behind.
@@ -45,14 +49,13 @@ function restore({ backend, actor }: Caller, draft: KubeObject): void {
 }
 
 /** What the restored objects imply: their namespaces exist, and so do their owners, even those that were left out. */
-function restoreImplied(caller: Caller, objects: readonly KubeObject[]): void {
+function restoreImplied(caller: Loader, objects: readonly KubeObject[]): void {
   const { store, kinds } = caller.backend;
   const imply = (kind: Kind | undefined, name: string): void => {
     if (kind && !store.get(kind.kind, name)) restore(caller, readObject(kind, { metadata: { name } }));
   };
-  for (const object of objects) {
-    for (const marker of markersFor(caller.backend.context.api, object)) imply(absentOwnerKind, marker);
-  }
+  const { api } = caller.backend.context;
+  for (const marker of objects.flatMap((object) => markersFor(api, object))) imply(absentOwnerKind, marker);
   const namespaces = new Set<string>();
   const owners = new Set<string>();
   for (const { metadata } of objects) {
@@ -76,13 +79,16 @@ function restoreImplied(caller: Caller, objects: readonly KubeObject[]): void {
 }
 
 /** Loads all of the objects or, if one cannot be read, none. The clock moves up to their newest timestamp. */
-export function load(caller: Caller, inputs: readonly Manifest[]): void {
-  const { backend } = caller;
+export function load({ backend, actor }: Caller, inputs: readonly Manifest[]): void {
   const reader = new LoadReader(backend.kinds);
   const drafts = inputs.map((input, position) => reader.read(input, position));
   backend.clock.moveTo(fromTimestamp(newestTimestamp(drafts)) ?? 0);
+  const caller = { backend, actor, nextUid: backend.chance.uuids('load') };
 
-  const definitions = new Set(drafts.filter((draft) => knownKind(backend.kinds, draft)?.defines));
+  const defining = new Set(backend.kinds.all().flatMap(({ kind, defines }) => (defines ? kind : [])));
+  const definitions = new Set(
+    drafts.filter((draft) => defining.has(draft.kind) && knownKind(backend.kinds, draft)?.defines),
+  );
   for (const draft of definitions) restore(caller, draft);
   for (const draft of drafts) {
     if (definitions.size === 0) restore(caller, draft);

@@ -29,10 +29,9 @@ class Bucket {
   }
 
   set(key: string, object: KubeObject | undefined): void {
-    const { size } = this.objects;
     if (object) this.objects.set(key, object);
     else this.objects.delete(key);
-    if (this.objects.size !== size) this.keys = undefined;
+    if (this.keys && this.keys.length !== this.objects.size) this.keys = undefined;
     this.listed = undefined;
   }
 
@@ -43,7 +42,7 @@ class Bucket {
 }
 
 class Table extends Bucket {
-  readonly observers = new Set<Observer>();
+  observers: readonly Observer[] = [];
   readonly byNamespace: Index;
   private readonly indexes = new Map<Index, Map<string, Bucket>>();
 
@@ -54,7 +53,7 @@ class Table extends Bucket {
 
   apply(change: Change): void {
     this.set(change.key, change.after);
-    for (const [index, buckets] of this.indexes) file(index, buckets, change);
+    if (this.indexes.size > 0) this.indexes.forEach((buckets, index) => file(index, buckets, change));
   }
 
   /** An index is built when first used, and kept current from then on. */
@@ -83,6 +82,10 @@ function file(index: Index, buckets: Map<string, Bucket>, { key, before, after }
   }
 }
 
+function tell(observers: readonly Observer[], change: Change): void {
+  for (let i = 0; i < observers.length; i++) observers[i](change);
+}
+
 /** All objects of a cluster. It checks nothing: writes come through the API server. */
 export class Store {
   /** Grows by one with each change. */
@@ -90,7 +93,7 @@ export class Store {
   /** Grows whenever a kind gets its first object or loses its last. */
   kindsRevision = 0;
   private readonly tables = new Map<KindId, Table>();
-  private readonly observers = new Set<Observer>();
+  private readonly all: Pick<Table, 'observers'> = { observers: [] };
 
   get(kind: KindId, key: string): KubeObject | undefined {
     return this.tables.get(kind)?.objects.get(key);
@@ -118,17 +121,16 @@ export class Store {
   apply(change: Change): void {
     const table = this.table(change.kind);
     this.revision++;
-    const wasEmpty = table.objects.size === 0;
     table.apply(change);
-    if (wasEmpty || table.objects.size === 0) this.kindsRevision++;
-    for (const observer of table.observers) observer(change);
-    for (const observer of this.observers) observer(change);
+    if (!change.after ? table.objects.size === 0 : !change.before && table.objects.size === 1) this.kindsRevision++;
+    tell(table.observers, change);
+    tell(this.all.observers, change);
   }
 
   observe(kind: KindId | '*', observer: Observer): () => void {
-    const observers = kind === '*' ? this.observers : this.table(kind).observers;
-    observers.add(observer);
-    return () => observers.delete(observer);
+    const subject = kind === '*' ? this.all : this.table(kind);
+    subject.observers = [...subject.observers, observer];
+    return () => (subject.observers = subject.observers.filter((other) => other !== observer));
   }
 
   /** The same objects, with no observers. Objects are immutable, so the two share them. */

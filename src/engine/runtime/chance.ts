@@ -4,6 +4,7 @@ import { fnv32, NAME_ALPHABET, scramble } from '../../kube/hash.ts';
 export const COUNTER_LIMIT = 20_000;
 /** Holds where the count of a new subject starts. */
 const FLOOR = '';
+const UUID_HEAD_DIGITS = 8;
 const GOLDEN = 0x9e3779b9;
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
@@ -65,6 +66,13 @@ export class Chance {
     const second = scramble(fnv32(subject, first));
     const third = scramble(fnv32(subject, second));
     return formatUuid(first, second, third, scramble(third + GOLDEN));
+  }
+
+  /** Draws once for a whole batch of UUIDs, which then count upward in their first group, as time-based ones do. */
+  uuids(subject: string): () => string {
+    const rest = this.uuid(subject).slice(UUID_HEAD_DIGITS);
+    let head = 10 ** (UUID_HEAD_DIGITS - 1);
+    return () => head++ + rest;
   }
 
   save(): [string, number][] {

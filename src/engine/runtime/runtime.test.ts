@@ -12,7 +12,7 @@ test('each key is worked once, at its earliest time, and the times come in order
   fc.assert(
     fc.property(requests, (asked) => {
       const queue = new WorkQueue<string>();
-      for (const request of asked) queue.add({ ...request, controller: 'one', cause: undefined, routine: false });
+      for (const { key, at } of asked) queue.add('one', key, at, undefined);
       const worked: [string, number][] = [];
       for (let work = queue.peek(); work; work = queue.peek()) {
         worked.push([work.key, work.at]);

@@ -59,12 +59,8 @@ function toExplanation({ feasible, best, rejections, diagnosis }: Assessment): E
 }
 
 function createController(settings: Settings): Controller {
-  const loops = new WeakMap<ControllerContext, Loop>();
-  const loopOf = (context: ControllerContext): Loop => {
-    let loop = loops.get(context);
-    if (!loop) loops.set(context, (loop = new Loop(context, settings)));
-    return loop;
-  };
+  let loop: Loop | undefined;
+  const loopOf = (context: ControllerContext): Loop => (loop ??= new Loop(context, settings));
   const kinds = new Set(['Pod', 'Node', CONFIG_KIND, ...settings.plugins.flatMap(({ hints }) => hints?.kinds ?? [])]);
   return {
     name: DEFAULT_SCHEDULER,
@@ -76,7 +72,7 @@ function createController(settings: Settings): Controller {
   };
 }
 
-/** The default plugins come first, and `plugins` after them. */
+/** A scheduler serves one engine. The default plugins come first, and `plugins` after them. */
 export function createScheduler(plugins: readonly SchedulerPlugin[]): Scheduler {
   const settings = new Settings([...defaultPlugins, ...plugins]);
   return {

@@ -77,6 +77,7 @@ export class Loop {
   }
 
   private track({ key, before, after }: Change<Pod>): boolean {
+    if (before?.spec.nodeName && after?.spec.nodeName) return false;
     const entry = this.queue.entries.get(key);
     if (!after || after.spec.nodeName || !isActive(after)) return entry !== undefined && this.drop(entry, after);
     if (!entry) {
@@ -98,6 +99,7 @@ export class Loop {
   /** Forgets a pod. Answers whether the place that it gave up woke others. */
   private drop(entry: Entry, pod: Pod | undefined): boolean {
     this.queue.remove(entry);
+    if (this.parking.isEmpty && this.inherited.size + this.reservations.size === 0) return false;
     this.parking.release(entry);
     this.inherited.delete(entry);
     if (pod?.spec.nodeName) this.reservations.delete(entry);
@@ -138,7 +140,8 @@ export class Loop {
 
   private holdAtGate(entry: Entry, { gates }: Profile): boolean {
     const { pod } = entry;
-    for (const plugin of gates) {
+    for (let i = 0; i < gates.length; i++) {
+      const plugin = gates[i];
       const why = plugin.gate?.(pod, this.context.api);
       if (why === undefined) continue;
       if (plugin === schedulingGates) {
@@ -157,7 +160,8 @@ export class Loop {
     const luck = luckOf(key, this.context);
     const known = planner.knownFailure(search.plan, pod);
     const facts = known ? undefined : search.findNode(pod, luck);
-    if (facts) this.reserve(entry, search.plan, facts);
+    if (facts && search.plan.reserves) this.reserve(entry, search.plan, facts);
+    else if (facts) bindPod(key, pod, facts, this.context);
     else this.fail(entry, known ?? planner.diagnose(search.plan, pod, luck));
   }
 

@@ -66,12 +66,14 @@ export class Peaks {
   }
 
   private survey(from: number, end: number, wanted: number): Stretch {
+    const { scores, seen, layout } = this.own;
     let feasible = 0;
     let top = REFUSED;
     let ties = 0;
     let to = from;
     for (; to < end && feasible < wanted; to++) {
-      const score = this.own.of(to);
+      if (seen[to] !== layout.versions[to]) this.own.assess(to);
+      const score = scores[to];
       if (score === REFUSED) continue;
       feasible++;
       if (score > top) ties = 0;
@@ -89,7 +91,7 @@ export class Peaks {
     let at = 0;
     while (left >= leaders[at].ties) left -= leaders[at++].ties;
     let index = leaders[at].from;
-    while (this.own.of(index) !== leaders[at].top || left-- > 0) index++;
+    while (this.own.scores[index] !== leaders[at].top || left-- > 0) index++;
     return index;
   }
 }

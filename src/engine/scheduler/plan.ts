@@ -50,6 +50,8 @@ export class Plan {
   readonly scheduling: Scheduling;
   readonly layout: Layout;
   readonly filters: PlannedFilter[] = [];
+  /** Whether any filter has something to claim on the chosen node. */
+  readonly reserves: boolean = false;
   readonly veto: (Veto & { plugin: string }) | undefined;
   /** Set where plugins named the only nodes that are worth testing. */
   readonly shortlist: { names: ReadonlySet<string>; plugins: string[] } | undefined;
@@ -71,6 +73,7 @@ export class Plan {
         return;
       }
       if (testsNodes) this.filters.push({ plugin: plugin.name, filter, reserves });
+      if (reserves && filter.reserve) this.reserves = true;
       if (!filter.only) continue;
       const earlier = this.shortlist;
       const names = new Set([...filter.only].filter((name) => earlier?.names.has(name) ?? true));

@@ -61,8 +61,8 @@ export class Queue {
   }
 
   pop(now: number): Entry | undefined {
-    this.promote(this.backingOff, now);
-    this.promote(this.delayed, now);
+    if (this.backingOff.size > 0) this.promote(this.backingOff, now);
+    if (this.delayed.size > 0) this.promote(this.delayed, now);
     const entry = (first(this.active) ?? first(this.backingOff))?.entry;
     if (entry) entry.ticket = undefined;
     return entry;

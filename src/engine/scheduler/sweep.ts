@@ -87,13 +87,16 @@ export class Sweep {
   /** Goes round the nodes from `start` until `wanted` are feasible, and answers how many were. */
   collect(pod: Pod, start: number, wanted: number, { candidates, totals }: Scratch): number {
     const { own, gate, hasNoMoreTests } = this;
-    const size = this.plan.layout.nodes.length;
+    const { scores, seen } = own;
+    const { versions } = own.layout;
+    const size = versions.length;
     gate?.reset();
     let found = 0;
     let examined = 0;
     for (let i = start; examined < size && found < wanted; examined++, i = i + 1 < size ? i + 1 : 0) {
       if (gate !== undefined && !gate.admits(i)) continue;
-      const score = own.of(i);
+      if (seen[i] !== versions[i]) own.assess(i);
+      const score = scores[i];
       if (score === REFUSED || !(hasNoMoreTests || this.passesTheRest(i, pod))) continue;
       candidates[found] = i;
       totals[found++] = score;

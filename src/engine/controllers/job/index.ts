@@ -5,7 +5,7 @@ import type { Job, Pod } from '../../../kube/types.ts';
 import { isAbsentOwner } from '../../api/absent-owner.ts';
 import type { Api, Context, Reader } from '../../api/api.ts';
 import { controlledBy } from '../../api/indexes.ts';
-import { type Controller, type Result, type Watch, watch } from '../../controller.ts';
+import { type Controller, type Result, type Watch, watch, watchEdits } from '../../controller.ts';
 import { adopt, controllerKey, release, selects, watchOwned } from '../workload/ownership.ts';
 import { attempt, deletePod, revisitAt } from '../workload/pods.ts';
 import { Streak } from './failures.ts';
@@ -127,7 +127,7 @@ function isAwaited(api: Reader, pod: Pod): boolean {
 export const jobPodReleaser: Controller = {
   name: NAME,
   watches: [
-    watch('Pod', ({ key, after }, { api }) =>
+    watchEdits('Pod', ({ key, after }, { api }) =>
       after && isTracked(after) && !isAwaited(api, after) ? [key] : undefined,
     ),
     watch('Job', ({ before, after }, { api }) => (before && !after ? openPodsOf(api, before).map(keyOf) : undefined)),

@@ -40,11 +40,23 @@ function isAlike({ spec, status }: Pod, other: Pod): boolean {
   );
 }
 
+/** As `isAlike`, where identity shows it at once. */
+function isTwin({ spec, status }: Pod, other: Pod): boolean {
+  return (
+    status === other.status &&
+    spec.containers === other.spec.containers &&
+    spec.initContainers === other.spec.initContainers &&
+    spec.restartPolicy === other.spec.restartPolicy &&
+    spec.readinessGates === undefined
+  );
+}
+
 /** The reports of the current second, by the container statuses they start from or, for a new pod, by its image. */
 export class Precedents {
   private readonly known = new Map<unknown, Precedent>();
   private readonly clock: Clock;
   private second = '';
+  private latest: Precedent | undefined;
 
   constructor({ clock }: Context) {
     this.clock = clock;
@@ -53,6 +65,10 @@ export class Precedents {
   /** The report on a pod that nothing holds back. */
   reportOn(pod: Pod, behavior: Behavior): Report {
     const { clock, known } = this;
+    const { latest } = this;
+    if (latest?.report.round.now === clock.now() && latest.behavior === behavior && isTwin(pod, latest.pod)) {
+      return latest.report;
+    }
     // These have conditions or messages of their own.
     if (pod.spec.readinessGates || isCrashing(behavior)) return reportOn(pod, behavior, undefined, clock);
     if (this.second !== clock.timestamp() || known.size >= MAX_PRECEDENTS) {
@@ -63,10 +79,10 @@ export class Precedents {
     const ready = conditionOf(pod, 'Ready');
     const last = known.get(key);
     const isCurrent = last !== undefined && clock.now() < last.report.round.dueAt;
-    if (isCurrent && last.behavior === behavior && last.ready === ready && isAlike(pod, last.pod)) return last.report;
-
-    const report = reportOn(pod, behavior, undefined, clock);
-    known.set(key, { pod, behavior, ready, report });
+    const isAnswered = isCurrent && last.behavior === behavior && last.ready === ready && isAlike(pod, last.pod);
+    const report = isAnswered ? last.report : reportOn(pod, behavior, undefined, clock);
+    this.latest = { pod, behavior, ready, report };
+    if (!isAnswered) known.set(key, this.latest);
     return report;
   }
 }

@@ -1,9 +1,10 @@
 // Notices silent nodes, mirrors conditions as NoSchedule taints, and marks the pods of an unhealthy node not ready.
+import { memoize, own } from '../../../kube/json.ts';
 import { conditionOf, withCondition, withMetadata } from '../../../kube/meta.ts';
 import { isReady } from '../../../kube/pod.ts';
 import type { Taint } from '../../../kube/taints.ts';
 import { SECOND, toTimestamp } from '../../../kube/time.ts';
-import type { Node } from '../../../kube/types.ts';
+import type { core, Node } from '../../../kube/types.ts';
 import { NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../../../kube/well-known.ts';
 import type { Context } from '../../api/api.ts';
 import { podsByNode } from '../../api/indexes.ts';
@@ -20,6 +21,7 @@ const REPORTED = ['Ready', 'MemoryPressure', 'DiskPressure', 'PIDPressure'];
 const STOPPED = { reason: 'NodeStatusUnknown', message: 'Kubelet stopped posting node status.' };
 const NEVER_POSTED = { reason: 'NodeStatusNeverUpdated', message: 'Kubelet never posted node status.' };
 
+const TAINT_IF_READY_IS: Record<string, string> = { False: NOT_READY_TAINT, Unknown: UNREACHABLE_TAINT };
 const TAINT_IF_TRUE = new Map([
   ['MemoryPressure', 'node.kubernetes.io/memory-pressure'],
   ['DiskPressure', 'node.kubernetes.io/disk-pressure'],
@@ -36,22 +38,25 @@ const BETA_LABELS = [
 
 /** The key of the taints that a node's Ready condition calls for, if it is unhealthy. */
 export function unhealthyTaintOf(node: Node): string | undefined {
-  const status = conditionOf(node, 'Ready')?.status;
-  return status === 'False' ? NOT_READY_TAINT : status === 'Unknown' ? UNREACHABLE_TAINT : undefined;
+  const ready = conditionOf(node, 'Ready');
+  return ready && own(TAINT_IF_READY_IS, ready.status);
 }
 
 export function withTaints(node: Node, taints: Taint[]): Node {
   return { ...node, spec: { ...node.spec, taints: taints.length > 0 ? taints : undefined } };
 }
 
-function wantedTaints(node: Node): string[] {
-  const keys: string[] = [];
-  for (const { type, status } of node.status.conditions ?? []) {
-    const key = type === 'Ready' ? unhealthyTaintOf(node) : status === 'True' ? TAINT_IF_TRUE.get(type) : undefined;
-    if (key) keys.push(key);
-  }
-  if (node.spec.unschedulable) keys.push(UNSCHEDULABLE_TAINT);
-  return keys;
+/** Nodes that register together share their conditions. */
+const taintsForConditions = memoize((conditions: core.INodeCondition[]): readonly string[] =>
+  conditions.flatMap(({ type, status }) => {
+    if (type === 'Ready') return own(TAINT_IF_READY_IS, status) ?? [];
+    return (status === 'True' && TAINT_IF_TRUE.get(type)) || [];
+  }),
+);
+
+function wantedTaints({ spec, status }: Node): readonly string[] {
+  const keys = status.conditions ? taintsForConditions(status.conditions) : [];
+  return spec.unschedulable ? [...keys, UNSCHEDULABLE_TAINT] : keys;
 }
 
 function isManaged({ key, effect }: Taint): boolean {

@@ -200,7 +200,7 @@ export class Cache {
     }
     node.add(placement);
     placement.seat = { node, cohort: this.census.add(pod, node) };
-    for (const term of termsOf(pod)) if (this.heldTerms.add(term, node)) this.epoch++;
+    if (pod.spec.affinity) for (const term of termsOf(pod)) if (this.heldTerms.add(term, node)) this.epoch++;
     this.touch(node, pod, 1);
   }
 

@@ -95,7 +95,7 @@ export class Census {
 
   private count(cohort: Cohort, node: NodeInfo, amount: number): void {
     countOn(cohort.perNode, node, amount);
-    for (const tally of cohort.tallies) tally.add(node.index, amount);
+    for (let i = 0; i < cohort.tallies.length; i++) cohort.tallies[i].add(node.index, amount);
   }
 
   private enrol(cohort: Cohort, tally: Tally): void {

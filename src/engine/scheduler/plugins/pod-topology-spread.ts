@@ -7,7 +7,7 @@ import type { Facts } from '../facts.ts';
 import type { Hint, NodeTest, Refusal, SchedulerPlugin } from '../plugin.ts';
 import { isRelabelled, isRetainted } from './node-hints.ts';
 import { minimumOf, type Spread, spreadsOf } from './spread-constraints.ts';
-import { SpreadRanking } from './spread-score.ts';
+import { spreadRanking } from './spread-score.ts';
 
 const MISMATCH = "node(s) didn't match pod topology spread constraints";
 const MISSING_LABEL = `${MISMATCH} (missing required label)`;
@@ -95,7 +95,7 @@ export const podTopologySpread: SchedulerPlugin = {
   },
   score(pod, scheduling) {
     const spreads = spreadsOf(pod, 'ScheduleAnyway', scheduling);
-    return spreads.length > 0 ? new SpreadRanking(spreads) : undefined;
+    return spreads.length > 0 ? spreadRanking(spreads) : undefined;
   },
   hints: {
     podPlaced: concernsCounts,
