@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { messageOf } from '../engine/api/errors.ts';
+import { messageOf } from '../kube/text.ts';
 import type { Terminal } from './terminal.ts';
 
 export const EXIT = { fine: 0, trouble: 1, badInput: 2 } as const;

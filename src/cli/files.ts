@@ -1,9 +1,9 @@
 // The file system, as the commands need it.
 import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '../engine/api/errors.ts';
 import { ImportError } from '../insight/import/read.ts';
 import { MAX_INPUT_BYTES } from '../kube/manifests/index.ts';
+import { messageOf } from '../kube/text.ts';
 import { type Files, joinPath, KUSTOMIZATION_NAMES, textOrBytes } from '../render/files.ts';
 
 const SKIPPED_FOLDERS = ['.git', 'node_modules'];

@@ -1,7 +1,7 @@
 // The table of subcommands. A new one is one file and one line here.
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf } from '../engine/api/errors.ts';
 import { own } from '../kube/json.ts';
+import { messageOf } from '../kube/text.ts';
 import { type Command, EXIT, UsageError } from './command.ts';
 import type { Terminal } from './terminal.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf } from '../engine/api/errors.ts';
 import { testScenario } from '../index.ts';
 import { decodeText, ManifestError } from '../kube/manifests/index.ts';
+import { messageOf } from '../kube/text.ts';
 import type { ScenarioReport } from '../scenario/check.ts';
 import { ScenarioError } from '../scenario/format/error.ts';
 import { isScenario } from '../scenario/format/recognise.ts';

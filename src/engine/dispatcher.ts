@@ -1,7 +1,8 @@
+import { messageOf } from '../kube/text.ts';
 import type { KindId } from '../kube/types.ts';
 import { serviceAccountUser } from './api/api.ts';
 import type { Backend } from './api/backend.ts';
-import { ApiError, messageOf } from './api/errors.ts';
+import { ApiError } from './api/errors.ts';
 import type { Controller, ControllerContext, Result, Watch } from './controller.ts';
 import type { Change, TraceEntry } from './runtime/trace.ts';
 import { type Work, WorkQueue } from './runtime/work-queue.ts';

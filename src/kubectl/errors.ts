@@ -1,6 +1,7 @@
 // How kubectl words what went wrong.
-import { ApiError, isApiError, messageOf } from '../engine/api/errors.ts';
+import { ApiError, isApiError } from '../engine/api/errors.ts';
 import { formatFieldError } from '../kube/field-errors.ts';
+import { messageOf } from '../kube/text.ts';
 
 /** A mistake that kubectl finds by itself. */
 export class KubectlError extends Error {}

@@ -1,10 +1,11 @@
 // What the server does with a list's label and field selectors.
-import { badRequest, messageOf } from '../engine/api/errors.ts';
+import { badRequest } from '../engine/api/errors.ts';
 import type { RegisteredKind } from '../engine/api/kind.ts';
 import { getPath, own } from '../kube/json.ts';
 import { groupOf, versionOf } from '../kube/meta.ts';
 import { parseFieldSelector, parseLabelSelector } from '../kube/selector-text.ts';
 import { matchesRequirement } from '../kube/selectors.ts';
+import { messageOf } from '../kube/text.ts';
 import type { KubeObject } from '../kube/types.ts';
 
 const INVOLVED = ['kind', 'namespace', 'name', 'uid', 'apiVersion', 'resourceVersion', 'fieldPath'];

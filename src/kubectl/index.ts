@@ -1,7 +1,7 @@
 // kubectl, over the API alone.
-import { messageOf } from '../engine/api/errors.ts';
 import type { Engine } from '../engine/engine.ts';
 import { awaited, Interrupted, type Task } from '../engine/runtime/tasks.ts';
+import { messageOf } from '../kube/text.ts';
 import { Call } from './call.ts';
 import { Exit, formatErrors, KubectlError } from './errors.ts';
 import { type Arguments, parseArguments } from './flags.ts';

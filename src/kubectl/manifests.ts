@@ -1,10 +1,11 @@
 // What `-f` and `-k` name.
-import { messageOf, qualified } from '../engine/api/errors.ts';
+import { qualified } from '../engine/api/errors.ts';
 import { schedulerConfigObject } from '../engine/scheduler/index.ts';
 import { aggregate } from '../kube/field-errors.ts';
 import { goJson, isRecord } from '../kube/json.ts';
 import { decodeText, readKubectlInput } from '../kube/manifests/index.ts';
 import { CUSTOM_KIND, decode } from '../kube/schema/index.ts';
+import { messageOf } from '../kube/text.ts';
 import type { KubeObject, Manifest } from '../kube/types.ts';
 import { cleanPath, isFolder, readFile } from '../render/files.ts';
 import type { Call } from './call.ts';

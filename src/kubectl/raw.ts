@@ -1,7 +1,8 @@
 // `--raw`: a request by its URL, which is also the only way to ask kubectl for one eviction or binding.
-import { ApiError, messageOf } from '../engine/api/errors.ts';
+import { ApiError } from '../engine/api/errors.ts';
 import { inVersion } from '../engine/api/patch.ts';
 import { isRecord } from '../kube/json.ts';
+import { messageOf } from '../kube/text.ts';
 import type { Manifest, Pod } from '../kube/types.ts';
 import type { Call } from './call.ts';
 import { scaleOf } from './commands/scale.ts';

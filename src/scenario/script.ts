@@ -1,6 +1,6 @@
 // Running a scenario's commands in a run. Each starts at a moment that follows from the one before, never from the
 // wall clock, which is what makes a demo come out the same every time.
-import { messageOf } from '../engine/api/errors.ts';
+import { messageOf } from '../kube/text.ts';
 import { HOUR, MINUTE, parseDuration, SECOND } from '../kube/time.ts';
 import type { Command } from './format/schema.ts';
 import type { Listener } from './history/replay.ts';

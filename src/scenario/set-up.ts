@@ -1,5 +1,6 @@
 // The starting point of a scenario.
-import { ApiError, messageOf } from '../engine/api/errors.ts';
+import { ApiError } from '../engine/api/errors.ts';
+import { messageOf } from '../kube/text.ts';
 import type { Manifest } from '../kube/types.ts';
 import { clusterObjects } from './format/cluster.ts';
 import { lineOf, ScenarioError, type ScenarioProblem } from './format/error.ts';

@@ -1,6 +1,6 @@
-import { messageOf } from '../engine/api/errors.ts';
 import type { Process } from '../engine/runtime/tasks.ts';
 import type { Ref } from '../insight/workload.ts';
+import { messageOf } from '../kube/text.ts';
 import { type Action, describeAction } from '../scenario/history/action.ts';
 import type { Listener } from '../scenario/history/replay.ts';
 import { Run } from '../scenario/history/run.ts';

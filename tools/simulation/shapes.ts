@@ -1,5 +1,5 @@
-import { messageOf } from '../../src/engine/api/errors.ts';
 import { type Cluster, createCluster, type KubeObject, type Manifest } from '../../src/index.ts';
+import { messageOf } from '../../src/kube/text.ts';
 import { Dice } from './dice.ts';
 import { spoil } from './ill-shaped.ts';
 import { KINDS, PRIORITY_CLASS, randomObject, randomStack, randomZone, STORAGE_CLASS } from './manifests.ts';

@@ -1,5 +1,5 @@
-import { messageOf } from '../../src/engine/api/errors.ts';
 import { type Cluster, createCluster, inProcessMachinery } from '../../src/index.ts';
+import { messageOf } from '../../src/kube/text.ts';
 import { SECOND } from '../../src/kube/time.ts';
 import { openingLines, randomLine } from './commands.ts';
 import { Dice } from './dice.ts';

@@ -1,10 +1,11 @@
 // Admission webhooks whose server is a function in this process.
 import { jsonPatch } from '../../kube/patch/index.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import type { AdmissionHook, Operation, WriteRequest } from '../api/admission-hook.ts';
 import type { Context } from '../api/api.ts';
 import { receive } from '../api/decode.ts';
-import { ApiError, internalError, messageOf } from '../api/errors.ts';
+import { ApiError, internalError } from '../api/errors.ts';
 import { isAdmissionSetting, matchesRules, matchesSelectors, type MatchRule, type Selectors } from './matching.ts';
 import { type AdmissionRequest, type AdmissionResponse, reviewOf } from './review.ts';
 

@@ -1,9 +1,10 @@
 import { own } from '../../kube/json.ts';
 import { versionOf } from '../../kube/meta.ts';
 import { CUSTOM_KIND, decode, DecodeError, OBJECT_META, schemaOf } from '../../kube/schema/index.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { KubeObject, Manifest, ObjectMeta } from '../../kube/types.ts';
 import type { WriteOptions } from './api.ts';
-import { ApiError, messageOf } from './errors.ts';
+import { ApiError } from './errors.ts';
 import type { Kind } from './kind.ts';
 
 function decodeAs(kind: Kind, input: Manifest, unknownFields: string[]): KubeObject {

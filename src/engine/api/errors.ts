@@ -75,5 +75,3 @@ export function badRequest(message: string): ApiError {
 export function internalError(cause: string): ApiError {
   return new ApiError('InternalError', 500, `Internal error occurred: ${cause}`);
 }
-
-export { messageOf } from '../../kube/text.ts';

@@ -1,8 +1,8 @@
 // kube-scheduler: one controller, the kind that configures it, and a way to ask what it would do.
 import { keyOf } from '../../kube/meta.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { Manifest, Pod } from '../../kube/types.ts';
 import type { Context } from '../api/api.ts';
-import { messageOf } from '../api/errors.ts';
 import { type Controller, type ControllerContext, watch } from '../controller.ts';
 import type { Plugin } from '../plugin.ts';
 import { assess, type Assessment } from './assessment.ts';

@@ -2,9 +2,10 @@
 import { equal } from '../../kube/json.ts';
 import { conditionOf } from '../../kube/meta.ts';
 import { isActive } from '../../kube/pod.ts';
+import { messageOf } from '../../kube/text.ts';
 import { SECOND } from '../../kube/time.ts';
 import type { Pod } from '../../kube/types.ts';
-import { isApiError, messageOf } from '../api/errors.ts';
+import { isApiError } from '../api/errors.ts';
 import type { ControllerContext, Result } from '../controller.ts';
 import type { Change } from '../runtime/trace.ts';
 import { luckOf } from './assessment.ts';

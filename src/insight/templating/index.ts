@@ -1,8 +1,8 @@
 // The charts, kustomizations and parents of a run, and what an edit to one would change.
 import type { Reader } from '../../engine/api/api.ts';
-import { messageOf } from '../../engine/api/errors.ts';
 import { compareStrings, memoize } from '../../kube/json.ts';
 import { keyOf } from '../../kube/meta.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import { servedParents } from '../../operators/templating/definitions.ts';

@@ -1,11 +1,11 @@
 // Why a pod is where it is, or why it is nowhere, in plain words and with the scheduler's own numbers.
-import { messageOf } from '../../engine/api/errors.ts';
 import { assess, type Assessment } from '../../engine/scheduler/assessment.ts';
 import { cacheOf } from '../../engine/scheduler/cache/cache.ts';
 import type { Profile } from '../../engine/scheduler/config/profile.ts';
 import type { Rejection } from '../../engine/scheduler/plan.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { keyOf } from '../../kube/meta.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { Pod } from '../../kube/types.ts';
 import type { Simulation } from '../simulation.ts';
 import { spreadTables } from '../spread.ts';

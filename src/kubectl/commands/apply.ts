@@ -1,11 +1,12 @@
 import type { Patch } from '../../engine/api/api.ts';
-import { isApiError, messageOf } from '../../engine/api/errors.ts';
+import { isApiError } from '../../engine/api/errors.ts';
 import { inVersion } from '../../engine/api/patch.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
 import { edit, goJson } from '../../kube/json.ts';
 import { groupOf, isTerminating, versionOf } from '../../kube/meta.ts';
 import { createThreeWayMergePatch, createThreeWayStrategicPatch } from '../../kube/patch/index.ts';
 import { schemaOf } from '../../kube/schema/index.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../kube/well-known.ts';
 import { toYaml } from '../../kube/yaml/write.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../engine/api/errors.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { Node } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import { changeTarget } from '../change.ts';

@@ -1,9 +1,10 @@
-import { isApiError, messageOf } from '../../engine/api/errors.ts';
+import { isApiError } from '../../engine/api/errors.ts';
 import { podsByNode } from '../../engine/api/indexes.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
 import { aggregate } from '../../kube/field-errors.ts';
 import { controllerOf, keyFor, keyOf } from '../../kube/meta.ts';
 import { isFinished } from '../../kube/pod.ts';
+import { messageOf } from '../../kube/text.ts';
 import { formatDuration, fromTimestamp, SECOND } from '../../kube/time.ts';
 import type { Pod } from '../../kube/types.ts';
 import { MIRROR_ANNOTATION } from '../../kube/well-known.ts';

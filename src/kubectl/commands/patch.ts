@@ -1,10 +1,11 @@
 import type { Patch } from '../../engine/api/api.ts';
-import { badRequest, isApiError, messageOf } from '../../engine/api/errors.ts';
+import { badRequest, isApiError } from '../../engine/api/errors.ts';
 import { equal } from '../../kube/json.ts';
 import { findJsonFault } from '../../kube/manifests/json-text.ts';
 import { groupOf, versionOf, withMetadata } from '../../kube/meta.ts';
 import { jsonPatch, mergePatch, strategicMergePatch } from '../../kube/patch/index.ts';
 import { schemaOf } from '../../kube/schema/index.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import { YamlError } from '../../kube/yaml/error.ts';
 import { goYamlMessage } from '../../kube/yaml/go-errors.ts';

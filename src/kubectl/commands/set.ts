@@ -1,7 +1,7 @@
 // `kubectl set`: small changes to a pod template.
-import { messageOf } from '../../engine/api/errors.ts';
 import { allContainers, podSpecOf } from '../../kube/pod.ts';
 import { toLabelSelector } from '../../kube/selector-text.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { ConfigMap, Container, core, KubeObject, PodSpec, Service } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import { changeTarget, cut, splitPairs } from '../change.ts';

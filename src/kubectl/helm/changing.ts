@@ -1,6 +1,6 @@
 // The commands that change a release.
-import { messageOf } from '../../engine/api/errors.ts';
 import { awaited, Interrupted, type Task } from '../../engine/runtime/tasks.ts';
+import { messageOf } from '../../kube/text.ts';
 import { SECOND } from '../../kube/time.ts';
 import type { JsonObject } from '../../kube/types.ts';
 import { baseName, cleanPath } from '../../render/files.ts';

@@ -1,7 +1,7 @@
 // Making one revision of a release the one that is in the cluster.
 import type { WriteOptions } from '../../engine/api/api.ts';
-import { messageOf } from '../../engine/api/errors.ts';
 import { Interrupted, type Task } from '../../engine/runtime/tasks.ts';
+import { messageOf } from '../../kube/text.ts';
 import { MINUTE } from '../../kube/time.ts';
 import { explaining } from '../errors.ts';
 import { flag, type FlagTable } from '../flags.ts';

@@ -1,8 +1,7 @@
 // helm, for the charts among the terminal's files.
-import { messageOf } from '../../engine/api/errors.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { Interrupted, type Task } from '../../engine/runtime/tasks.ts';
-import { counted } from '../../kube/text.ts';
+import { counted, messageOf } from '../../kube/text.ts';
 import { flag, type FlagTable, parseArguments } from '../flags.ts';
 import type { Io } from '../io.ts';
 import { alignText } from '../print/text.ts';

@@ -1,5 +1,5 @@
 // The chart and the values that a command line names.
-import { messageOf } from '../../engine/api/errors.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { JsonObject } from '../../kube/types.ts';
 import {
   cleanPath,

@@ -1,6 +1,5 @@
 // A release's objects in the cluster.
 import type { Api, Reader, WriteOptions } from '../../engine/api/api.ts';
-import { messageOf } from '../../engine/api/errors.ts';
 import { mergeSchemaOf } from '../../engine/api/field-management.ts';
 import type { RegisteredKind } from '../../engine/api/kind.ts';
 import { inVersion } from '../../engine/api/patch.ts';
@@ -8,6 +7,7 @@ import { getPath, own } from '../../kube/json.ts';
 import { parseManifests } from '../../kube/manifests/index.ts';
 import { isConditionTrue, keyOf, withMetadata } from '../../kube/meta.ts';
 import { createMergePatch, createThreeWayStrategicPatch } from '../../kube/patch/index.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { KubeObject, Labels, Pod } from '../../kube/types.ts';
 import { explaining } from '../errors.ts';
 import type { Release } from './releases.ts';

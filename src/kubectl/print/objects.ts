@@ -1,9 +1,10 @@
 // The formats of `-o` that every command has.
-import { messageOf, qualified } from '../../engine/api/errors.ts';
+import { qualified } from '../../engine/api/errors.ts';
 import { goJson, isRecord } from '../../kube/json.ts';
 import { evaluateJsonPath, parseJsonPath, printJsonPath } from '../../kube/jsonpath.ts';
 import { withMetadata } from '../../kube/meta.ts';
 import { fieldOf, fieldsOf, type Schema, schemaOf, withNulls } from '../../kube/schema/index.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { JsonObject, KubeObject } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';

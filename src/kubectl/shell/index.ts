@@ -1,8 +1,8 @@
 // A small shell, for the app's terminal.
-import { messageOf } from '../../engine/api/errors.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { Interrupted, type Task } from '../../engine/runtime/tasks.ts';
 import { own } from '../../kube/json.ts';
+import { messageOf } from '../../kube/text.ts';
 import { INTERRUPTED } from '../index.ts';
 import type { Io } from '../io.ts';
 import { PROGRAMS } from './programs.ts';

@@ -1,7 +1,7 @@
 // The kustomize engine: a layer over the source, with a prefix and patches made from the parent.
-import { messageOf } from '../../engine/api/errors.ts';
 import { clone, compareStrings, isRecord, own, setKey } from '../../kube/json.ts';
 import { groupOf, versionOf, withMetadata } from '../../kube/meta.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { JsonObject, KubeObject } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import { type Files, filesUnder, joinPath, RenderError } from '../../render/files.ts';

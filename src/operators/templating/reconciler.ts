@@ -1,6 +1,6 @@
 // One pass: render the parent, patch the children, apply them, and say how it went.
 import type { Api, Context } from '../../engine/api/api.ts';
-import { isApiError, messageOf } from '../../engine/api/errors.ts';
+import { isApiError } from '../../engine/api/errors.ts';
 import { type Controller, type Result, type Watch, watch } from '../../engine/controller.ts';
 import { equal } from '../../kube/json.ts';
 import {
@@ -12,6 +12,7 @@ import {
   withFinalizer,
   withoutFinalizer,
 } from '../../kube/meta.ts';
+import { messageOf } from '../../kube/text.ts';
 import { MINUTE, SECOND } from '../../kube/time.ts';
 import type { Condition, KubeObject } from '../../kube/types.ts';
 import { apply, locate, wrapping } from './apply.ts';

@@ -1,10 +1,10 @@
 import { stringify, parse } from 'smol-toml';
 import { customKind, type OpenApiSchema } from '../../engine/api/custom/index.ts';
-import { messageOf } from '../../engine/api/errors.ts';
 import type { PrinterColumn } from '../../engine/api/kind.ts';
 import { type FieldError, invalid, required } from '../../kube/field-errors.ts';
 import { isRecord } from '../../kube/json.ts';
 import { compareQuantities } from '../../kube/quantity.ts';
+import { messageOf } from '../../kube/text.ts';
 import { parseDuration } from '../../kube/time.ts';
 import type { ResourceList } from '../../kube/types.ts';
 import { TITLES } from './names.ts';

@@ -1,9 +1,9 @@
 // What is wrong with a scenario, in words, by field.
 import type * as z from 'zod/mini';
-import { messageOf } from '../../engine/api/errors.ts';
 import { getPath } from '../../kube/json.ts';
 import { parseField } from '../../kube/jsonpath.ts';
 import { parseLabelSelector } from '../../kube/selector-text.ts';
+import { messageOf } from '../../kube/text.ts';
 import { parseScript } from '../../kubectl/shell/syntax.ts';
 import { presets } from '../presets/index.ts';
 import { type Command, type Condition, inFull, type ScenarioDocument, type Show, type Step } from './schema.ts';

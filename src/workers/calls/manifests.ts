@@ -1,11 +1,12 @@
 // YAML that people paste or edit: it is tried on a copy first, so that bad input changes nothing.
-import { isApiError, messageOf } from '../../engine/api/errors.ts';
+import { isApiError } from '../../engine/api/errors.ts';
 import { authoredObjects, portable } from '../../insight/portable.ts';
 import { listWorkloads, type Ref, refId, refTo } from '../../insight/workload.ts';
 import { formatFieldError } from '../../kube/field-errors.ts';
 import { lineOfField, ManifestError, readManifests } from '../../kube/manifests/index.ts';
 import { keyOf } from '../../kube/meta.ts';
 import { createMergePatch } from '../../kube/patch/index.ts';
+import { messageOf } from '../../kube/text.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Io } from '../../kubectl/io.ts';

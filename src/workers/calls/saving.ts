@@ -1,6 +1,6 @@
 // Runs to files and links, and back. The page only ever sees their bytes.
-import { messageOf } from '../../engine/api/errors.ts';
 import { listWorkloads, refId, refTo } from '../../insight/workload.ts';
+import { messageOf } from '../../kube/text.ts';
 import { describeAction } from '../../scenario/history/action.ts';
 import { MAX_REOPENED_STEPS, type Run } from '../../scenario/history/run.ts';
 import type { Bytes } from '../../scenario/saved/bytes.ts';

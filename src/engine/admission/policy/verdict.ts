@@ -2,8 +2,8 @@
 import type { Cel, CelProgram } from '../../../kube/cel/types.ts';
 import { aggregate } from '../../../kube/field-errors.ts';
 import { memoize } from '../../../kube/json.ts';
+import { messageOf } from '../../../kube/text.ts';
 import type { admission, ValidatingAdmissionPolicy } from '../../../kube/types.ts';
-import { messageOf } from '../../api/errors.ts';
 
 type Spec = ValidatingAdmissionPolicy['spec'];
 type Variables = Record<string, unknown>;

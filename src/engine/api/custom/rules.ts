@@ -2,8 +2,8 @@
 import type { Cel, CelProgram } from '../../../kube/cel/types.ts';
 import { duplicate, type FieldError, forbidden, invalid, required } from '../../../kube/field-errors.ts';
 import { equal, isRecord, memoize, own } from '../../../kube/json.ts';
+import { messageOf } from '../../../kube/text.ts';
 import type { Tools } from '../api.ts';
-import { messageOf } from '../errors.ts';
 import { NO_PATH } from './check.ts';
 import { childPath, oldItemFor, type OpenApiSchema, propertyOf, type ValidationRule } from './schema.ts';
 

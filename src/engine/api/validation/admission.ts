@@ -2,9 +2,9 @@
 import type { CompileOptions } from '../../../kube/cel/types.ts';
 import { invalid, required } from '../../../kube/field-errors.ts';
 import { checkDnsSubdomain, checkPathSegment, checkQualifiedName } from '../../../kube/names.ts';
+import { messageOf } from '../../../kube/text.ts';
 import type { admission, ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding } from '../../../kube/types.ts';
 import type { Context, Tools } from '../api.ts';
-import { messageOf } from '../errors.ts';
 import { conforms, distinct, eachOf, type Faults, itemsOf, oneOf, port, present } from './checks.ts';
 import { validateSelector } from './metadata.ts';
 

@@ -3,13 +3,12 @@ import type { Shape } from '../../../kube/cel/types.ts';
 import { type FieldError, forbidden, formatFieldError, invalid } from '../../../kube/field-errors.ts';
 import { required, unsupported } from '../../../kube/field-errors.ts';
 import { clone, compareStrings, equal, isRecord, goJson, own } from '../../../kube/json.ts';
-import { capitalised } from '../../../kube/text.ts';
+import { capitalised, messageOf } from '../../../kube/text.ts';
 import { checkDns1035Label, checkDnsSubdomain } from '../../../kube/names.ts';
 import type { apiextensions, CustomResourceDefinition } from '../../../kube/types.ts';
 import type { Context, Tools } from '../api.ts';
 import { checkValue } from '../custom/check.ts';
 import { applyDefaults, type OpenApiSchema, prune } from '../custom/schema.ts';
-import { messageOf } from '../errors.ts';
 import { eachOf, type Faults, immutable, itemsOf, oneOf, present, requiredOneOf } from './checks.ts';
 
 type Version = apiextensions.ICustomResourceDefinitionVersion;

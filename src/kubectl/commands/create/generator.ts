@@ -1,8 +1,8 @@
 // What the commands that make an object from flags have in common.
-import { messageOf } from '../../../engine/api/errors.ts';
 import { clone, edit } from '../../../kube/json.ts';
 import { withMetadata } from '../../../kube/meta.ts';
 import { decode, type Schema, schemaOf, withNulls } from '../../../kube/schema/index.ts';
+import { messageOf } from '../../../kube/text.ts';
 import type { KindId, KubeObject, Manifest } from '../../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
