@@ -9,6 +9,8 @@ export default defineConfig({
   base: './',
   plugins: [react(), trimFont(), embedScript(), serviceWorker()],
   worker: { format: 'es' },
+  // The workers' packages must be known from the start: finding one later reloads the page under its first user.
+  optimizeDeps: { entries: ['*.html', 'src/workers/*.worker.ts'] },
   // Nothing is inlined, since a strict Content-Security-Policy refuses `data:` addresses.
   build: {
     outDir: 'dist/site',
