@@ -59,8 +59,8 @@ function shareParts(draft: KubeObject, sibling: KubeObject): void {
   if (metadata.ownerReferences) metadata.ownerReferences = share(metadata.ownerReferences, theirs.ownerReferences);
 }
 
-function namelessText(kind: RegisteredKind, { metadata = {} }: Manifest): string {
-  return JSON.stringify(extended(metadata, { name: kind.id }));
+function namelessText({ metadata = {} }: Manifest): string {
+  return JSON.stringify(extended(metadata, { name: undefined }));
 }
 
 /** Reads inputs one after another. Those that differ from a recent one only in their metadata take its body, ready made. */
@@ -94,25 +94,23 @@ export class LoadReader {
     // One with a uid has lived in a cluster, so its body is its own.
     const body = input.metadata?.uid === undefined ? JSON.stringify([kind.id, input.spec, input.status]) : '';
     const model = this.models.get(body);
-    const metadata = model && this.metadataOf(kind, input);
+    const metadata = model && (kind.id === 'Pod' ? this.podMetadata(kind, input) : receiveMetadata(kind, input));
     if (metadata) return draftOf(model, model.spec, model.status, metadata);
 
     const draft = readObject(kind, input);
     if (kind.id === 'Pod') {
       if (this.latestPod) shareParts(draft, this.latestPod);
       this.latestPod = draft;
+      if (body) this.latest = { text: namelessText(input), metadata: draft.metadata };
     }
     if (this.models.size >= MAX_MODELS) this.models.clear();
-    if (body) {
-      this.models.set(body, draft);
-      this.latest = { text: namelessText(kind, input), metadata: draft.metadata };
-    }
+    if (body) this.models.set(body, draft);
     return draft;
   }
 
   /** Replicas differ from the one before them in nothing but the name. */
-  private metadataOf(kind: RegisteredKind, input: Manifest): ObjectMeta | undefined {
-    const text = namelessText(kind, input);
+  private podMetadata(kind: RegisteredKind, input: Manifest): ObjectMeta | undefined {
+    const text = namelessText(input);
     if (this.latest?.text === text) return extended(this.latest.metadata, { name: input.metadata?.name ?? '' });
     const metadata = receiveMetadata(kind, input);
     this.latest = metadata && { text, metadata };

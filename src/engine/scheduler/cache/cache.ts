@@ -65,7 +65,7 @@ export class Cache {
   private currentLayout: Layout | undefined;
 
   constructor(api: Reader) {
-    for (const after of api.list('Node')) this.nodeChanged({ kind: 'Node', key: after.metadata.name, after });
+    for (const node of api.list('Node')) this.nodes.set(node.metadata.name, new NodeInfo(node));
     for (const after of api.list('Pod')) {
       if (after.spec.nodeName || after.status.nominatedNodeName)
         this.podChanged({ kind: 'Pod', key: keyOf(after), after });
@@ -155,8 +155,8 @@ export class Cache {
 
     this.currentLayout = undefined;
     this.forgetTallies();
+    if (after) known?.readAllocatable();
     const node = after && (known ?? new NodeInfo(after));
-    node?.readAllocatable();
     if (node === known) return;
 
     const residents = known ? known.pods.map((info) => this.placements.get(info.key)) : this.stranded.get(key);

@@ -47,6 +47,8 @@ function interleaveZones(nodes: NodeInfo[]): NodeInfo[] {
   return rounds.flat();
 }
 
+const hashNames = (nodes: readonly NodeInfo[]): Int32Array => Int32Array.from(nodes, ({ name }) => fnv32(name));
+
 /** The nodes in a dense order, and all that follows from them alone. It is made anew when one of them changes. */
 export class Layout {
   readonly nodes: readonly NodeInfo[];
@@ -54,8 +56,6 @@ export class Layout {
   readonly versions: Int32Array;
   /** The same by block. */
   readonly blockVersions: Int32Array;
-  /** By node index: a hash of the name, for breaking ties. */
-  readonly hashes: Int32Array;
   private readonly derived = new Map<string, unknown>();
 
   constructor(nodes: Iterable<NodeInfo>) {
@@ -63,7 +63,11 @@ export class Layout {
     this.nodes.forEach((node, index) => (node.index = index));
     this.versions = new Int32Array(this.nodes.length).fill(1);
     this.blockVersions = new Int32Array(Math.ceil(this.nodes.length / BLOCK_SIZE)).fill(1);
-    this.hashes = new Int32Array(this.nodes.map(({ name }) => fnv32(name)));
+  }
+
+  /** By node index: a hash of the name, for breaking ties. */
+  get hashes(): Int32Array {
+    return this.derive('hashes', hashNames);
   }
 
   /** Voids what was worked out for a node, as its pods have changed. */

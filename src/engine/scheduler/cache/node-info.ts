@@ -4,8 +4,12 @@ import type { Node, Pod, ResourceList } from '../../../kube/types.ts';
 import { Amounts, type Demand } from './demand.ts';
 
 const NOTHING = {};
+const NO_AMOUNTS = new Amounts();
 /** The nodes of a pool share their list, and so its reading. */
-const amountsOf = memoize((list: ResourceList) => Amounts.of(list));
+const roomOf = memoize((list: ResourceList) => ({
+  allocatable: Amounts.of(list),
+  maxPods: wholeValue(list.pods ?? 0),
+}));
 
 /** A pod that holds a place on a node, or is promised one. */
 export interface PodInfo {
@@ -31,7 +35,7 @@ export class NodeInfo {
   /** Its place in the layout, and in every array that is kept per node. */
   index = -1;
   pods: PodInfo[] = [];
-  allocatable = amountsOf(NOTHING);
+  allocatable = NO_AMOUNTS;
   maxPods = 0;
   readonly requested = new Amounts();
   /** The same with stand-ins for missing requests. */
@@ -42,12 +46,14 @@ export class NodeInfo {
   constructor(node: Node) {
     this.name = node.metadata.name;
     this.node = node;
+    this.readAllocatable();
   }
 
   readAllocatable(): void {
-    const list: ResourceList = this.node.status?.allocatable ?? this.node.status?.capacity ?? NOTHING;
-    this.allocatable = amountsOf(list);
-    this.maxPods = wholeValue(list.pods ?? 0);
+    const { status } = this.node;
+    const { allocatable, maxPods } = roomOf(status?.allocatable ?? status?.capacity ?? NOTHING);
+    this.allocatable = allocatable;
+    this.maxPods = maxPods;
   }
 
   add(info: PodInfo): void {
@@ -64,8 +70,6 @@ export class NodeInfo {
   supposing(removed: readonly PodInfo[], added: readonly PodInfo[]): NodeInfo {
     const copy = new NodeInfo(this.node);
     copy.index = this.index;
-    copy.allocatable = this.allocatable;
-    copy.maxPods = this.maxPods;
     const gone = new Set(removed);
     for (const info of this.pods) if (!gone.has(info)) copy.add(info);
     for (const info of added) copy.add(info);
