@@ -109,13 +109,9 @@ export class Dispatcher {
     } catch (error) {
       result = this.failed(running, key, error);
     }
-    this.queue.remove(work);
-    if (result?.requeueAfterMs === undefined) return undefined;
-    const at = clock.now() + Math.max(0, Math.ceil(result.requeueAfterMs));
-    if (!Number.isFinite(at)) return undefined;
-    // A timer that is set again for the same time is still owed to what first set it, not to what came in between.
-    const owedTo = work.displaced?.at === at ? work.displaced.cause : cause;
-    this.queue.add(running, key, at, owedTo, result.routine);
+    const at = clock.now() + Math.max(0, Math.ceil(result?.requeueAfterMs ?? Infinity));
+    if (Number.isFinite(at)) this.queue.repeat(work, at, result?.routine ?? false);
+    else this.queue.remove(work);
     return undefined;
   }
 

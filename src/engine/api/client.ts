@@ -1,7 +1,7 @@
 import { compareStrings } from '../../kube/json.ts';
 import { keyOf, splitKey } from '../../kube/meta.ts';
 import type { KindId, KubeObject, Manifest, ObjectOf, Pod } from '../../kube/types.ts';
-import type { Api, DeleteOptions, Patch, Reasoning, UpdateOptions, User, WriteOptions } from './api.ts';
+import type { Api, DeleteOptions, Patch, QuickOptions, UpdateOptions, User, WriteOptions } from './api.ts';
 import type { Caller } from './backend.ts';
 import { create } from './create.ts';
 import { remove } from './delete.ts';
@@ -65,8 +65,8 @@ export class Client implements Api {
     return patch(this.caller, kind, key, change, options) as ObjectOf<K>;
   }
 
-  updateStatus<T extends KubeObject>(object: T, status: T['status'], reasoning?: Reasoning): T {
-    return updateStatus(this.caller, object, status, reasoning) as T;
+  updateStatus<T extends KubeObject>(object: T, status: T['status'], options?: QuickOptions): T {
+    return updateStatus(this.caller, object, status, options) as T;
   }
 
   delete<K extends KindId>(kind: K, key: string, options?: DeleteOptions): ObjectOf<K> | undefined {
@@ -78,8 +78,8 @@ export class Client implements Api {
     return undefined;
   }
 
-  bind(pod: Pod, nodeName: string, reasoning?: Reasoning): Pod {
-    return bind(this.caller, pod, nodeName, reasoning);
+  bind(pod: Pod, nodeName: string, options?: QuickOptions): Pod {
+    return bind(this.caller, pod, nodeName, options);
   }
 
   evict(key: string, options?: DeleteOptions): void {

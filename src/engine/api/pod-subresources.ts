@@ -4,7 +4,7 @@ import { isTerminating, keyOf, withCondition } from '../../kube/meta.ts';
 import { isActive, isReady } from '../../kube/pod.ts';
 import { matchesSelector } from '../../kube/selectors.ts';
 import type { Pod, PodDisruptionBudget } from '../../kube/types.ts';
-import type { DeleteOptions, Reader, Reasoning } from './api.ts';
+import type { DeleteOptions, QuickOptions, Reader } from './api.ts';
 import type { Caller } from './backend.ts';
 import { terminate } from './delete.ts';
 import { draftOf } from './draft.ts';
@@ -40,18 +40,18 @@ const scheduledStatus = memoizeLatest((status: Pod['status'], timestamp: string)
   extended(status, { conditions: withCondition(status.conditions, SCHEDULED, timestamp) }),
 );
 
-export function bind(caller: Caller, target: Pod, nodeName: string, reasoning: Reasoning = {}): Pod {
+export function bind(caller: Caller, target: Pod, nodeName: string, options: QuickOptions = {}): Pod {
   const { backend } = caller;
   const kind = backend.kindOf('Pod');
-  const key = keyOf(target);
+  const key = options.key ?? keyOf(target);
   const pod = stored(backend, kind, key) as Pod;
   const status = scheduledStatus(pod.status, backend.clock.timestamp());
   const draft = draftOf(pod, extended(pod.spec, { nodeName }), status);
   const obstacle = whyUnbindable(pod);
   if (!obstacle && backend.hooksFor(kind.id, 'CREATE', 'binding').length === 0) {
-    return commitUnopposed(caller, kind, key, pod, draft, 'binding', reasoning);
+    return commitUnopposed(caller, kind, key, pod, draft, 'binding', options);
   }
-  const request = admit(caller, key, 'binding', reasoning);
+  const request = admit(caller, key, 'binding', options);
   if (!obstacle) return request.commit(pod, draft, key);
   const message = `Operation cannot be fulfilled on pods/binding "${pod.metadata.name}": ${obstacle}`;
   throw request.refuse(new ApiError('Conflict', 409, message));

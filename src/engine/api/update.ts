@@ -1,7 +1,7 @@
 import { equal, getPath, share } from '../../kube/json.ts';
 import { keyOf, splitKey, withMetadata } from '../../kube/meta.ts';
 import type { KubeObject, Manifest } from '../../kube/types.ts';
-import type { Reasoning, UpdateOptions } from './api.ts';
+import type { QuickOptions, UpdateOptions } from './api.ts';
 import type { Backend, Caller } from './backend.ts';
 import { receive } from './decode.ts';
 import { draftOf } from './draft.ts';
@@ -107,19 +107,19 @@ export function updateStatus(
   caller: Caller,
   object: KubeObject,
   status: unknown,
-  reasoning: Reasoning = {},
+  options: QuickOptions = {},
 ): KubeObject {
   const kind = caller.backend.kindFor(object);
-  const key = keyOf(object);
+  const key = options.key ?? keyOf(object);
   const old = stored(caller.backend, kind, key);
   if (equal(status, old.status)) return old;
 
   const draft = draftOf(old, old.spec, status);
   if (caller.backend.hooksFor(kind.id, 'UPDATE', 'status').length === 0) {
-    return commitUnopposed(caller, kind, key, old, draft, 'status', reasoning);
+    return commitUnopposed(caller, kind, key, old, draft, 'status', options);
   }
   const target = { kind, operation: 'UPDATE', subresource: 'status', object: draft, old } as const;
-  const request = new Request<KubeObject>(caller, target, reasoning);
+  const request = new Request<KubeObject>(caller, target, options);
   request.mutate();
   request.validate();
   return request.commit(old, request.object, key);

@@ -1,4 +1,4 @@
-import { Heap } from './heap.ts';
+import { RankedQueue } from './ranked-queue.ts';
 
 /** One key that a controller is due to reconcile. */
 export interface Work<C> {
@@ -11,15 +11,11 @@ export interface Work<C> {
   readonly routine: boolean;
   /** The later visit that this one came before, and took the place of. */
   readonly displaced: Pick<Work<C>, 'at' | 'cause'> | undefined;
-  /** False once it is done or displaced. It then stays in its slot until the queue gets there. */
+  /** False once it is done or displaced. It then stays in line until the queue gets there. */
   isWaiting: boolean;
 }
 
-interface Slot<C> {
-  readonly at: number;
-  readonly items: Work<C>[];
-  next: number;
-}
+const isWaiting = (work: Work<unknown>): boolean => work.isWaiting;
 
 /**
  * The work of all controllers, by time and then in order of arrival. A key waits at most once, for its earliest
@@ -27,8 +23,7 @@ interface Slot<C> {
  */
 export class WorkQueue<C> {
   private readonly waiting = new Map<C, Map<string, Work<C>>>();
-  private readonly slots = new Map<number, Slot<C>>();
-  private readonly order = new Heap<Slot<C>>((a, b) => a.at - b.at);
+  private readonly byTime = new RankedQueue<Work<C>>();
 
   add(controller: C, key: string, at: number, cause: number | undefined, routine = false): void {
     let keys = this.waiting.get(controller);
@@ -36,31 +31,38 @@ export class WorkQueue<C> {
     const queued = keys.get(key);
     if (queued && queued.at <= at) return;
     if (queued) queued.isWaiting = false;
-    const work = { controller, key, at, cause, routine, displaced: queued?.displaced ?? queued, isWaiting: true };
-    keys.set(key, work);
-
-    let slot = this.slots.get(at);
-    if (!slot) {
-      this.slots.set(at, (slot = { at, items: [], next: 0 }));
-      this.order.push(slot);
-    }
-    slot.items.push(work);
+    this.put(keys, { controller, key, at, cause, routine, displaced: queued?.displaced ?? queued, isWaiting: true });
   }
 
   peek(): Work<C> | undefined {
-    for (let slot = this.order.peek(); slot; slot = this.order.peek()) {
-      for (; slot.next < slot.items.length; slot.next++) {
-        if (slot.items[slot.next].isWaiting) return slot.items[slot.next];
-      }
-      this.slots.delete(slot.at);
-      this.order.pop();
-    }
-    return undefined;
+    return this.byTime.first(isWaiting);
   }
 
   remove(work: Work<C>): void {
     work.isWaiting = false;
     this.waiting.get(work.controller)?.delete(work.key);
+  }
+
+  /** Swaps work that is done for another visit to its key. */
+  repeat(work: Work<C>, at: number, routine: boolean): void {
+    const { controller, key, displaced } = work;
+    // A timer that is set again for the same time is still owed to what first set it, not to what came in between.
+    const cause = displaced?.at === at ? displaced.cause : work.cause;
+    work.isWaiting = false;
+    this.put(this.waiting.get(controller), {
+      controller,
+      key,
+      at,
+      cause,
+      routine,
+      displaced: undefined,
+      isWaiting: true,
+    });
+  }
+
+  private put(keys: Map<string, Work<C>> | undefined, work: Work<C>): void {
+    keys?.set(work.key, work);
+    this.byTime.push(work.at, work);
   }
 
   *[Symbol.iterator](): Generator<Work<C>> {

@@ -1,6 +1,7 @@
 // The pods that wait for a node: those to try next, those that back off, and those that only a change can help.
 import type { Pod } from '../../kube/types.ts';
 import { Heap } from '../runtime/heap.ts';
+import { RankedQueue } from '../runtime/ranked-queue.ts';
 import { priorityOf } from './cache/node-info.ts';
 
 export interface Entry {
@@ -10,7 +11,7 @@ export interface Entry {
   cause: number | undefined;
   failures: number;
   backoffUntil: number;
-  /** Its place in one of the heaps. Any other ticket of its is void. */
+  /** Its place in one of the three lines. Any other ticket of its is void. */
   ticket: Ticket | undefined;
 }
 
@@ -21,18 +22,18 @@ interface Ticket {
   readonly number: number;
 }
 
-const byPriority = (a: Ticket, b: Ticket): number => b.priority - a.priority || a.number - b.number;
-const byTime = (a: Ticket, b: Ticket): number => a.at - b.at || byPriority(a, b);
+const byTime = (a: Ticket, b: Ticket): number => a.at - b.at || b.priority - a.priority || a.number - b.number;
+const isValid = (ticket: Ticket): boolean => ticket.entry.ticket === ticket;
 
 function first(heap: Heap<Ticket>): Ticket | undefined {
   let ticket = heap.peek();
-  for (; ticket && ticket.entry.ticket !== ticket; ticket = heap.peek()) heap.pop();
+  for (; ticket && !isValid(ticket); ticket = heap.peek()) heap.pop();
   return ticket;
 }
 
 export class Queue {
   readonly entries = new Map<string, Entry>();
-  private readonly active = new Heap(byPriority);
+  private readonly active = new RankedQueue<Ticket>();
   /** These yield to active pods until their time has come, but need not wait while the scheduler is idle. */
   private readonly backingOff = new Heap(byTime);
   /** These wait out their time in any case. */
@@ -42,7 +43,7 @@ export class Queue {
   add(key: string, pod: Pod, cause: number | undefined): Entry {
     const entry: Entry = { key, pod, cause, failures: 0, backoffUntil: 0, ticket: undefined };
     this.entries.set(key, entry);
-    this.issue(this.active, entry, 0);
+    this.activate(entry);
     return entry;
   }
 
@@ -53,33 +54,39 @@ export class Queue {
 
   /** Gives a pod another turn, behind the others if it has failed lately. */
   wake(entry: Entry, now: number): void {
-    this.issue(entry.backoffUntil > now ? this.backingOff : this.active, entry, entry.backoffUntil);
+    if (entry.backoffUntil > now) this.backingOff.push(this.issue(entry, entry.backoffUntil));
+    else this.activate(entry);
   }
 
   delay(entry: Entry, until: number): void {
-    this.issue(this.delayed, entry, until);
+    this.delayed.push(this.issue(entry, until));
   }
 
   pop(now: number): Entry | undefined {
     if (this.backingOff.size > 0) this.promote(this.backingOff, now);
     if (this.delayed.size > 0) this.promote(this.delayed, now);
-    const entry = (first(this.active) ?? first(this.backingOff))?.entry;
+    const entry = (this.active.first(isValid) ?? first(this.backingOff))?.entry;
     if (entry) entry.ticket = undefined;
     return entry;
   }
 
   /** How long until `pop` has a pod, if it ever will by itself. */
   idleFor(now: number): number | undefined {
-    if (first(this.active) ?? first(this.backingOff)) return 0;
+    if (this.active.first(isValid) ?? first(this.backingOff)) return 0;
     const next = first(this.delayed);
     return next && Math.max(0, next.at - now);
   }
 
   private promote(heap: Heap<Ticket>, now: number): void {
-    for (let due = first(heap); due && due.at <= now; due = first(heap)) this.issue(this.active, due.entry, due.at);
+    for (let due = first(heap); due && due.at <= now; due = first(heap)) this.activate(due.entry);
   }
 
-  private issue(heap: Heap<Ticket>, entry: Entry, at: number): void {
-    heap.push((entry.ticket = { entry, priority: priorityOf(entry.pod), at, number: this.issued++ }));
+  private activate(entry: Entry): void {
+    const ticket = this.issue(entry, 0);
+    this.active.push(-ticket.priority, ticket);
+  }
+
+  private issue(entry: Entry, at: number): Ticket {
+    return (entry.ticket = { entry, priority: priorityOf(entry.pod), at, number: this.issued++ });
   }
 }

@@ -93,6 +93,7 @@ export const kubeletNodes: Controller = {
     const conditions = node.status.conditions ? withHealth(node.status.conditions, timestamp) : newest.conditions;
     api.updateStatus(node, extended(node.status, { conditions }), {
       why: isBack ? 'the node has power again' : 'the node registered',
+      key: name,
     });
     if (isBack) api.event(node, 'Normal', 'NodeReady', `Node ${name} status is now: NodeReady`);
     return undefined;

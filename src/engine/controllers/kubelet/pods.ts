@@ -98,8 +98,8 @@ function statusFrom(pod: Pod, node: Node, report: Report, { chance, local }: Con
   return extended(status, { podIP: ip, podIPs: [{ ip }] });
 }
 
-function publish(pod: Pod, status: Pod['status'], { events, why }: Round, { api, local }: Context): void {
-  local(memory).lastWritten = api.updateStatus(pod, status, { why });
+function publish(key: string, pod: Pod, status: Pod['status'], { events, why }: Round, { api, local }: Context): void {
+  local(memory).lastWritten = api.updateStatus(pod, status, { why, key });
   for (let i = 0; i < events.length; i++) api.event(pod, events[i][0], events[i][1], events[i][2]);
 }
 
@@ -114,7 +114,7 @@ function shutDown(key: string, pod: Pod, node: Node, context: Context): Result |
     if (!exit) return nextVisit(round, round.now);
     round.why = exit === KILLED ? 'its grace period ran out' : 'it was deleted, so its containers were stopped';
     const report = reportStopped(isRestored(pod) ? adopted(pod) : pod, exit, round);
-    publish(pod, statusFrom(pod, node, report, context), round, context);
+    publish(key, pod, statusFrom(pod, node, report, context), round, context);
   }
   if (pod.metadata.deletionGracePeriodSeconds || !pod.metadata.finalizers?.length) {
     context.api.delete('Pod', key, { gracePeriodSeconds: 0, why: 'its containers have stopped' });
@@ -123,14 +123,14 @@ function shutDown(key: string, pod: Pod, node: Node, context: Context): Result |
 }
 
 /** Fails a pod that is past its `activeDeadlineSeconds`, or else answers the milliseconds it has left. */
-function enforceDeadline(pod: Pod, node: Node, seconds: number, context: Context): number {
+function enforceDeadline(key: string, pod: Pod, node: Node, seconds: number, context: Context): number {
   const round = new Round(context.clock);
   const remainingMs = round.after(pod.status.startTime ?? round.timestamp, seconds * SECOND) - round.now;
   if (remainingMs > 0) return remainingMs;
   round.why = `it was allowed to run for ${seconds} s`;
   round.events.push(['Normal', PAST_DEADLINE.reason, PAST_DEADLINE.message]);
   const report = reportStopped(isRestored(pod) ? adopted(pod) : pod, KILLED, round);
-  publish(pod, { ...statusFrom(pod, node, report, context), ...PAST_DEADLINE }, round, context);
+  publish(key, pod, { ...statusFrom(pod, node, report, context), ...PAST_DEADLINE }, round, context);
   return 0;
 }
 
@@ -154,7 +154,7 @@ function run(key: string, stored: Pod, node: Node, context: Context): Result | u
   if (obstacles) stuck.add(key, obstacles.awaited);
   const behavior = behaviorOf(pod);
   const report = obstacles ? reportOn(pod, behavior, obstacles, clock) : precedents.reportOn(pod, behavior);
-  publish(stored, statusFrom(pod, node, report, context), report.round, context);
+  publish(key, stored, statusFrom(pod, node, report, context), report.round, context);
   return nextVisit(report.round, clock.now());
 }
 
@@ -181,7 +181,7 @@ export const kubeletPods: Controller = {
     if (isFinished(pod)) return undefined;
     if (pod.spec.activeDeadlineSeconds === undefined) return run(key, pod, node, context);
 
-    const remainingMs = enforceDeadline(pod, node, pod.spec.activeDeadlineSeconds, context);
+    const remainingMs = enforceDeadline(key, pod, node, pod.spec.activeDeadlineSeconds, context);
     if (remainingMs === 0) return undefined;
     const visit = run(key, pod, node, context);
     return (visit?.requeueAfterMs ?? Infinity) < remainingMs ? visit : { requeueAfterMs: remainingMs, routine: true };
