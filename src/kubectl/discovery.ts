@@ -43,10 +43,11 @@ export function findResource(kinds: Kinds, typed: string): Resource | undefined 
   ];
   for (const kind of named) {
     const group = groupOf(kind.apiVersion);
+    // A short name means the preferred version, whichever one is typed.
+    const ignoresVersion = kind.shortNames?.includes(name) && qualifiers.slice(1).join('.') === group && group !== '';
+    if (ignoresVersion || group.startsWith(suffix)) return { kind, apiVersion: kind.apiVersion };
     const exact = versionsOf(kind).find((apiVersion) => suffix === `${versionOf(apiVersion)}.${group}`);
-    // A short name always means the preferred version.
-    const apiVersion = exact && !kind.shortNames?.includes(name) ? exact : kind.apiVersion;
-    if (exact || group.startsWith(suffix)) return { kind, apiVersion };
+    if (exact) return { kind, apiVersion: exact };
   }
   return undefined;
 }

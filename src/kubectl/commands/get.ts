@@ -1,10 +1,7 @@
 import type { RegisteredKind } from '../../engine/api/kind.ts';
 import { inVersion } from '../../engine/api/patch.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
-import { compareStrings, own } from '../../kube/json.ts';
-import { parseField } from '../../kube/jsonpath.ts';
-import { goValue } from '../../kube/patch/error.ts';
-import { compareQuantities, QuantityError } from '../../kube/quantity.ts';
+import { own } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
@@ -24,37 +21,12 @@ import { outputOf, printerFor } from '../print/objects.ts';
 import { type Column, customColumns, rowOf, tableColumns } from '../print/table.ts';
 import { align, TABLE } from '../print/text.ts';
 import { getRaw, RAW_FLAG } from '../raw.ts';
+import { sortObjects, sortRows } from '../sort.ts';
 import { fetchTargets, noResourcesFound, select, type Selection, type Target } from '../targets.ts';
 import { watch } from '../watch.ts';
 import { scaleOf } from './scale.ts';
 
 export const NO_TYPE_HINT = 'Use "kubectl api-resources" for a complete list of supported resources.\n';
-
-/** Numbers within names count as numbers: `db-2` comes before `db-10`. */
-const natural = (text: string) => text.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
-
-function compareValues(a: unknown, b: unknown): number {
-  if (a === undefined || b === undefined) return Number(a !== undefined) - Number(b !== undefined);
-  if (typeof a === 'number' && typeof b === 'number') return a - b;
-  const [left, right] = [goValue(a), goValue(b)];
-  try {
-    if (/^\d/.test(left) && /^\d/.test(right)) return compareQuantities(left, right);
-  } catch (error) {
-    if (!(error instanceof QuantityError)) throw error;
-  }
-  return compareStrings(natural(left), natural(right));
-}
-
-function sorted(targets: Target[], path: string): Target[] {
-  const read = parseField(path);
-  const keyed = targets.map((target) => ({ target, key: read(target.object).at(0) }));
-  if (keyed.length > 1 && keyed.every(({ key }) => key === undefined)) {
-    throw new KubectlError(
-      `couldn't find any field with path "{.${path.replace(/^\{?\.?|\}$/g, '')}}" in the list of objects`,
-    );
-  }
-  return keyed.sort((a, b) => compareValues(a.key, b.key)).map(({ target }) => target);
-}
 
 function throughSubresource(call: Call, target: Target): Target {
   const subresource = call.flags.text('subresource');
@@ -148,7 +120,13 @@ function* run(call: Call): Task<void> {
     const deprecation = kind.deprecatedVersions?.[apiVersion];
     if (deprecation) call.server.warn(deprecation);
   }
-  if (flags.text('sort-by')) targets = sorted(targets, flags.text('sort-by'));
+  if (flags.text('sort-by')) {
+    // A failure to sort is told alone.
+    const notFound = call.errors.splice(0);
+    const sort = format === '' || format === 'wide' ? sortRows : sortObjects;
+    targets = sort(targets, flags.text('sort-by'), selection);
+    call.errors.push(...notFound);
+  }
   const objects = targets.map(({ object }) => object);
   const show: Show = printer
     ? (_, some) => some.forEach((object) => printer.one(object))

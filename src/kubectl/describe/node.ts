@@ -13,13 +13,17 @@ import { type Describer, fields, grid, indent, listed, longTime, optional, secti
 
 const ALWAYS_SHOWN = ['cpu', 'memory', 'ephemeral-storage'];
 
+const isHugePages = (name: string) => name.startsWith('hugepages-');
+/** These are shown with their share of the node, and the others are only counted. */
+const isMeasured = (name: string) => ALWAYS_SHOWN.includes(name) || isHugePages(name);
+
 const amountLines = (amounts: ResourceList | undefined) => fields(Object.fromEntries(sortedEntries(amounts)));
 
 function allocationLines(pods: readonly Pod[], room: ResourceList, now: number): string[] {
   const usage = (amounts: Partial<ResourceList>, name: string) => {
     const [amount, whole] = [amounts[name] ?? 0, milliValue((room as Partial<ResourceList>)[name] ?? 0)];
-    const isCounted = !ALWAYS_SHOWN.includes(name) && !name.startsWith('hugepages-');
-    return isCounted ? amount : `${amount} (${whole > 0 ? Math.trunc((milliValue(amount) / whole) * 100) : 0}%)`;
+    if (!isMeasured(name)) return amount;
+    return `${amount} (${whole > 0 ? Math.trunc((milliValue(amount) / whole) * 100) : 0}%)`;
   };
   const rows = pods.map(({ metadata, spec }) => {
     const asked = [podRequests(spec), podLimits(spec)];
@@ -27,9 +31,9 @@ function allocationLines(pods: readonly Pod[], room: ResourceList, now: number):
     return [metadata.namespace, '', metadata.name, '', ...cells, since(metadata.creationTimestamp, now)].join('\t');
   });
   const totals = [podRequests, podLimits].map((of) => pods.map(({ spec }) => of(spec)).reduce(addResources, {}));
-  const others = Object.keys(room)
-    .filter((name) => !ALWAYS_SHOWN.includes(name) && name !== 'pods')
-    .sort();
+  const offered = Object.keys(room).sort();
+  const others = offered.filter((name) => !isMeasured(name) && name !== 'pods');
+  const shown = [...ALWAYS_SHOWN, ...offered.filter(isHugePages), ...others];
   const headings = 'Namespace\t\tName\t\tCPU Requests\tCPU Limits\tMemory Requests\tMemory Limits\tAge';
   return [
     `Non-terminated Pods:\t(${pods.length} in total)`,
@@ -38,7 +42,7 @@ function allocationLines(pods: readonly Pod[], room: ResourceList, now: number):
       '(Total limits may be over 100 percent, i.e., overcommitted.)',
       ...grid(
         ['Resource', 'Requests', 'Limits'],
-        [...ALWAYS_SHOWN, ...others].map((name) => [name, ...totals.map((total) => usage(total, name))]),
+        shown.map((name) => [name, ...totals.map((total) => usage(total, name))]),
       ),
     ]),
   ];
