@@ -41,6 +41,7 @@ function SpreadSummary(): ReactNode {
 export function MapBar(): ReactNode {
   const app = useApp();
   const groupBy = useAppState((state) => state.groupBy);
+  const isEmpty = useAppState(({ run, rows }) => run > 0 && rows.nodes.size === 0);
   const groupings = (): MenuEntry[] =>
     [...nodeLabelKeys(app.state.rows), ''].map((key) => ({
       label: shortLabel(key) || 'nothing',
@@ -54,7 +55,13 @@ export function MapBar(): ReactNode {
         Group by: {shortLabel(groupBy) || 'nothing'} <ChevronDown />
       </Menu>
       <div className="row">
-        <SpreadSummary />
+        {isEmpty ? (
+          <p className="muted">
+            There are no nodes. <span className="changes">Add some for pods to run on.</span>
+          </p>
+        ) : (
+          <SpreadSummary />
+        )}
       </div>
       <Button className="changes" aria-label="Add nodes" onClick={() => app.showDialog(<AddNodes />)}>
         <Plus /> Nodes

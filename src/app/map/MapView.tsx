@@ -5,10 +5,11 @@ import { useApp, useAppState } from '../store/hooks.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { useSize } from '../ui/use-size.ts';
 import { groupNodes } from './grouping.ts';
-import { layOut, type MapLayout, type Size } from './layout.ts';
+import { type DomainInput, layOut, layOutNarrowly, type MapLayout, type Size } from './layout.ts';
 import { MapBar } from './MapBar.tsx';
 import { graphNode, Stage } from './Stage.tsx';
 import { useCamera } from './use-camera.ts';
+import { fitted, heightToShow } from './viewport.ts';
 import './map.css';
 
 const LargeMap = lazy(() => import('./large/LargeMap.tsx'));
@@ -17,16 +18,25 @@ const LargeMap = lazy(() => import('./large/LargeMap.tsx'));
 const MAX_CARDS = 100;
 const MAX_CHIPS = 1500;
 const READABLE_ZOOM = 0.6;
+/** A narrow map asks for no more height than this. */
+const MAX_WANTED_HEIGHT = 1200;
 
 function isLarge({ nodes, pods, pending }: ClusterRows): boolean {
   return nodes.size > MAX_CARDS || pods.size - pending.size > MAX_CHIPS;
 }
 
-function graphOf({ domains, cards, tray }: MapLayout): Node[] {
+/** Pods play no part, so that the map keeps its form as they come and go. */
+function isNarrowLarger(domains: readonly DomainInput[], frame: Size): boolean {
+  const bare = domains.map(({ value, nodes }) => ({ value, nodes: nodes.map(({ name }) => ({ name, slots: 0 })) }));
+  const narrow = layOutNarrowly(bare, frame.width);
+  return narrow !== undefined && fitted(narrow, frame).zoom >= Math.min(1, fitted(layOut(bare, frame), frame).zoom);
+}
+
+function graphOf({ domains, cards, tray, isNarrow }: MapLayout): Node[] {
   return [
     ...domains.map(({ value, nodes, ...box }) => graphNode(`domain ${value ?? ' '}`, 'domain', box, { value, nodes })),
     ...cards.map(({ name, ...box }) => graphNode(`node ${name}`, 'card', box, { name })),
-    graphNode('tray', 'tray', tray, {}),
+    graphNode('tray', 'tray', tray, { isNarrow }),
   ];
 }
 
@@ -34,15 +44,21 @@ function SmallMap({ frame }: { frame: Size }): ReactNode {
   const { rows } = useApp().state;
   const version = useAppState((state) => state.rows.versions.layout);
   const groupBy = useAppState((state) => state.groupBy);
-  const { layout, nodes } = useMemo(() => {
-    const laidOut = layOut(groupNodes(rows, groupBy), frame);
-    return { version, layout: laidOut, nodes: graphOf(laidOut) };
+  const { layout, nodes, wantedHeight } = useMemo(() => {
+    const domains = groupNodes(rows, groupBy);
+    const narrow = layOutNarrowly(domains, frame.width);
+    const laidOut = narrow && isNarrowLarger(domains, frame) ? narrow : layOut(domains, frame);
+    const wanted = narrow && Math.min(MAX_WANTED_HEIGHT, heightToShow(narrow));
+    return { version, layout: laidOut, nodes: graphOf(laidOut), wantedHeight: wanted };
   }, [rows, version, groupBy, frame]);
   const camera = useCamera(layout, frame);
   return (
-    <Stage camera={camera} layout={layout} nodes={nodes} readableZoom={READABLE_ZOOM}>
-      <Background gap={18} />
-    </Stage>
+    <>
+      {wantedHeight && <div className="map-strut" style={{ height: wantedHeight }} />}
+      <Stage camera={camera} layout={layout} nodes={nodes} readableZoom={READABLE_ZOOM}>
+        <Background gap={18} />
+      </Stage>
+    </>
   );
 }
 

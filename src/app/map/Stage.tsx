@@ -82,7 +82,7 @@ export function Stage({ camera, layout, nodes, readableZoom, onPaneClick, childr
 
   return (
     <div
-      className="map-stage"
+      className={`map-stage ${layout.isNarrow ? 'narrow' : ''}`}
       role="group"
       aria-label="Map view. Arrows pan, plus and minus zoom, 0 shows all."
       tabIndex={0}

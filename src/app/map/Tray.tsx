@@ -5,9 +5,9 @@ import { useRows } from '../store/hooks.ts';
 import { plural } from '../ui/format.ts';
 import { PodChip } from './PodChip.tsx';
 
-const CHIP_WIDTH = 55;
-/** For the title and the sentence. */
-const RESERVED_WIDTH = 330;
+/** The widths of a chip, and of the title with the sentence. */
+const USUAL = { chip: 55, words: 330 };
+const NARROW = { chip: 44, words: 190 };
 
 function summarise({ pending, workloads }: ClusterRows): string {
   if (pending.size === 0) return 'Every pod has a node';
@@ -23,11 +23,12 @@ function summarise({ pending, workloads }: ClusterRows): string {
 }
 
 /** The pods that have no node. */
-export function Tray({ width = 0 }: { width?: number }): ReactNode {
+export function Tray({ width = 0, data }: { width?: number; data?: { isNarrow?: boolean } }): ReactNode {
+  const { chip, words } = data?.isNarrow ? NARROW : USUAL;
   const rows = useRows('pending');
   const shown: PodRow[] = [];
   for (const pod of rows.pending.values()) {
-    if (shown.length >= Math.min(40, (width - RESERVED_WIDTH) / CHIP_WIDTH - 1)) break;
+    if (shown.length >= Math.min(40, (width - words) / chip - 1)) break;
     shown.push(pod);
   }
   return (

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { cellOf, cellsAt, slotAt } from './large/cells.ts';
-import { layOutEvenly } from './layout.ts';
-import { between, contains, fitted, middleOf, onScreen, overlaps } from './viewport.ts';
+import { layOutEvenly, layOutNarrowly } from './layout.ts';
+import { between, contains, fitted, heightToShow, middleOf, onScreen, overlaps } from './viewport.ts';
 
 const frame = { width: 800, height: 500 };
 const domainsOf = (count: number, size: number, slots = 0) =>
@@ -23,6 +23,30 @@ test.each([
   expect(layout.cards.filter((card) => overlaps(card, layout.cards[1]))).toHaveLength(1);
   expect(contains({ x: 0, y: 0, ...frame }, onScreen({ x: 0, y: 0, ...layout }, fitted(layout, frame)))).toBe(true);
 });
+
+test.each([
+  { width: 340, count: 3, size: 2, name: 'a', across: 2 },
+  { width: 340, count: 3, size: 2, name: 'ip-10-0-', across: 1 },
+  { width: 286, count: 2, size: 3, name: 'a', across: 1 },
+  { width: 600, count: 3, size: 1, name: 'a', across: 3 },
+])(
+  'a frame of $width px has $across cards named $name across, at full size',
+  ({ width, count, size, name, across }) => {
+    const domains = domainsOf(count, size).map(({ value, nodes }, d) => ({
+      value,
+      nodes: nodes.map((_, n) => ({ name: `${name}${d}${n}`, slots: 5 })),
+    }));
+    const layout = layOutNarrowly(domains, width) ?? expect.unreachable();
+
+    expect(fitted(layout, { width, height: heightToShow(layout) }).zoom).toBe(1);
+    expect(layout.cards.filter(({ y }) => y === layout.cards[0].y)).toHaveLength(across);
+    expect(layout.cards.every((card) => layout.domains.some((domain) => contains(domain, card)))).toBe(true);
+    expect(layout.domains.every((domain) => contains({ x: 0, y: 0, ...layout }, domain))).toBe(true);
+    expect(layout.domains.some((domain) => overlaps(domain, layout.tray))).toBe(false);
+  },
+);
+
+test('a wide frame has no narrow layout', () => expect(layOutNarrowly(domainsOf(3, 2), frame.width)).toBeUndefined());
 
 test('pods move no card of a large map', () => {
   expect(layOutEvenly(domainsOf(3, 50, 30), frame, 33)).toEqual(layOutEvenly(domainsOf(3, 50, 0), frame, 33));

@@ -1,7 +1,7 @@
 import type { Viewport } from '@xyflow/react';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import type { Box, Size } from './layout.ts';
-import { between, centredOn, contains, fitted, middleOf, partShown, type Point } from './viewport.ts';
+import { between, centredOn, contains, fitted, middleOf, partShown, type Picture, type Point } from './viewport.ts';
 
 export const MAX_ZOOM = 2.5;
 const GLIDE_MS = 200;
@@ -23,8 +23,8 @@ export interface Camera {
 }
 
 /** The picture fits its frame until the user pans or zooms. */
-export function useCamera({ width, height }: Size, frame: Size): Camera {
-  const whole = useMemo(() => fitted({ width, height }, frame), [width, height, frame]);
+export function useCamera({ width, height, isNarrow }: Picture, frame: Size): Camera {
+  const whole = useMemo(() => fitted({ width, height, isNarrow }, frame), [width, height, isNarrow, frame]);
   const [moved, setMoved] = useState<Viewport>();
   const flight = useRef<{ id: number; to: Viewport }>(undefined);
   const viewport = moved ?? whole;

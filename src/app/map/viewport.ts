@@ -1,9 +1,11 @@
 // How the map lies in its frame. Pure geometry.
 import type { Viewport } from '@xyflow/react';
-import { type Box, fitScale, type Size } from './layout.ts';
+import { type Box, fitScale, type MapLayout, NARROW_MARGIN, type Size } from './layout.ts';
 
 const MARGIN = { x: 17, y: 9 };
 const MAX_FIT_ZOOM = 1.6;
+
+export type Picture = Pick<MapLayout, 'width' | 'height' | 'isNarrow'>;
 
 export interface Point {
   x: number;
@@ -33,8 +35,14 @@ export function centredOn({ x, y }: Point, zoom: number, frame: Size): Viewport 
   return { x: frame.width / 2 - x * zoom, y: frame.height / 2 - y * zoom, zoom };
 }
 
-export function fitted(picture: Size, frame: Size): Viewport {
-  const inner = { width: frame.width - 2 * MARGIN.x, height: frame.height - 2 * MARGIN.y };
+/** The height of a frame that shows a picture at full size. */
+export const heightToShow = ({ height }: Size): number => height + 2 * MARGIN.y;
+
+export function fitted(picture: Picture, frame: Size): Viewport {
+  const inner = {
+    width: frame.width - 2 * (picture.isNarrow ? NARROW_MARGIN : MARGIN.x),
+    height: frame.height - 2 * MARGIN.y,
+  };
   const zoom = Math.min(MAX_FIT_ZOOM, fitScale(picture, inner));
   return { x: (frame.width - picture.width * zoom) / 2, y: MARGIN.y, zoom };
 }
