@@ -1,4 +1,5 @@
 // Help, made from the command table.
+import { editDistance } from '../kube/spelling.ts';
 import type { Command } from './command.ts';
 import { COMMAND_GROUPS, ROOT } from './commands/index.ts';
 import { GLOBAL_FLAGS } from './common-flags.ts';
@@ -43,16 +44,6 @@ export function helpFor({ command, names }: Route): string {
     ? [`Use "${path} <command> --help" for more information about a given command.\n`]
     : [];
   return [`${command.summary}.\n`, ...parts, ...section('Usage', [usage]), ...more].join('\n');
-}
-
-function editDistance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(a[i] !== b[j])));
-    row = next;
-  }
-  return row[b.length];
 }
 
 export function unknownCommand({ command, names }: Route, typed: string): string {

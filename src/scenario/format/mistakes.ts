@@ -3,6 +3,7 @@ import type * as z from 'zod/mini';
 import { getPath } from '../../kube/json.ts';
 import { parseField } from '../../kube/jsonpath.ts';
 import { parseLabelSelector } from '../../kube/selector-text.ts';
+import { closest } from '../../kube/spelling.ts';
 import { messageOf } from '../../kube/text.ts';
 import { parseScript } from '../../kubectl/shell/syntax.ts';
 import { presets } from '../presets/index.ts';
@@ -55,6 +56,11 @@ function complaint(issue: Issue, value: unknown): string {
   }
 }
 
+function unknownField(key: string, known: string): string {
+  const meant = closest(key, known.split(', '));
+  return `is not a known field; ${meant ? `did you mean ${meant}?` : `use ${known}`}`;
+}
+
 export function* describeIssues(
   issues: readonly Issue[],
   document: unknown,
@@ -68,7 +74,7 @@ export function* describeIssues(
     const meant = issue.code === 'invalid_union' && issue.errors.find((branch) => !branch.some(isOtherType));
     if (meant) yield* describeIssues(meant, document, path);
     else if (issue.code === 'unrecognized_keys')
-      yield* issue.keys.map((key) => ({ field: fieldAt([...path, key]), reason: 'is not a known field' }));
+      yield* issue.keys.map((key) => ({ field: fieldAt([...path, key]), reason: unknownField(key, issue.message) }));
     else {
       const value = path.reduce<unknown>(
         (part, key) => (Array.isArray(part) ? part[Number(key)] : getPath(part, [String(key)])),

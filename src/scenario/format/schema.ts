@@ -11,13 +11,20 @@ function optional<T extends z.ZodMiniType>(shape: T, description: string): z.Zod
   return field;
 }
 
+/** A mapping with these fields and no others. An unknown one is met with their names. */
+function fields<T extends z.core.$ZodLooseShape>(shape: T): z.ZodMiniObject<z.core.util.Writeable<T>, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: ({ code }) => (code === 'unrecognized_keys' ? Object.keys(shape).join(', ') : undefined),
+  });
+}
+
 const text = z.string();
 const line = z.string().check(z.minLength(1));
 const whole = z.int().check(z.minimum(0));
 const nodeCount = z.int().check(z.minimum(0), z.maximum(MAX_NODES_PER_GROUP));
 const duration = z.string().check(z.regex(DURATION, 'must be a duration such as 30s or 5m'));
 const mapping = z.record(text, z.unknown());
-const amount = z.union([whole, z.strictObject({ atLeast: z.optional(whole), atMost: z.optional(whole) })]);
+const amount = z.union([whole, fields({ atLeast: z.optional(whole), atMost: z.optional(whole) })]);
 
 const nodeTraits = {
   capacity: optional(
@@ -27,7 +34,7 @@ const nodeTraits = {
   labels: optional(z.record(text, text), 'Labels for each node.'),
   taints: optional(
     z.array(
-      z.strictObject({
+      fields({
         key: line,
         value: z.optional(text),
         effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']),
@@ -37,14 +44,14 @@ const nodeTraits = {
   ),
 };
 
-const nodeGroup = z.strictObject({
+const nodeGroup = fields({
   name: line,
   count: optional(nodeCount, 'Makes this many nodes, numbered from 1 after the name.'),
   zone: optional(line, 'Without it, the nodes have no zone label.'),
   ...nodeTraits,
 });
 
-const cluster = z.strictObject({
+const cluster = fields({
   preset: optional(line, 'A ready-made cluster to start from, such as shop or bare.'),
   zones: optional(z.array(line), 'The names of the zones. Zone a gets the nodes a1, a2 and so on.'),
   nodesPerZone: optional(nodeCount, '2 by default.'),
@@ -56,7 +63,7 @@ const cluster = z.strictObject({
   ),
 });
 
-const commandInFull = z.strictObject({
+const commandInFull = fields({
   command: line,
   fails: optional(z.boolean(), 'The command is meant to fail.'),
   prints: optional(line, 'Its output must contain this.'),
@@ -84,12 +91,12 @@ const condition = {
   contains: optional(line, 'Part of the value at path.'),
   rolledOut: optional(z.boolean(), 'Whether kubectl rollout status would say that the workload is done.'),
 };
-const check = z.strictObject(condition);
-const goal = z.strictObject({ label: line, ...condition });
+const check = fields(condition);
+const goal = fields({ label: line, ...condition });
 
-const show = z.strictObject({
+const show = fields({
   select: optional(
-    z.union([line, z.strictObject({ pods: text, pending: z.optional(z.boolean()) })]),
+    z.union([line, fields({ pods: text, pending: z.optional(z.boolean()) })]),
     'An object such as deployment/web, or the newest pod that a selector matches.',
   ),
   namespace: optional(line, 'Of what is selected.'),
@@ -102,7 +109,7 @@ const show = z.strictObject({
   speed: optional(z.number().check(z.positive(), z.maximum(1000)), 'Simulated seconds in a real one.'),
 });
 
-const question = z.strictObject({
+const question = fields({
   ask: line,
   choices: z.array(line).check(z.minLength(2)),
   answer: line,
@@ -110,7 +117,7 @@ const question = z.strictObject({
   check: z.array(check).check(z.minLength(1)),
 });
 
-const step = z.strictObject({
+const step = fields({
   title: line,
   text: optional(text, 'Markdown. A command in backticks runs when it is clicked.'),
   question: optional(question, 'Asked before the commands run. Its check must hold after them.'),
@@ -122,7 +129,7 @@ const step = z.strictObject({
   show: optional(show, 'What to highlight.'),
 });
 
-export const scenarioShape = z.strictObject({
+export const scenarioShape = fields({
   apiVersion: z.literal(API_VERSION),
   kind: z.literal(KIND),
   title: line,
