@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { ScenarioProblem } from '../../scenario/format/error.ts';
 import { CodeEditor } from '../editor/CodeEditor.tsx';
 import { download } from '../share/download.ts';
+import { asFence } from '../share/fence.ts';
 import { useApp } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -26,10 +27,10 @@ export default function ScenarioDialog({ title, children, ...first }: Props): Re
   const play = async (): Promise<void> => {
     if (await openScenarioText(app, text, { onProblems: setProblems })) app.showDialog();
   };
-  const copy = async (): Promise<void> => {
+  const copy = async (copied: string, done: string): Promise<void> => {
     try {
-      await navigator.clipboard.writeText(text);
-      say('Copied.');
+      await navigator.clipboard.writeText(copied);
+      say(done);
     } catch {
       say('The browser did not allow copying. Download it instead.');
     }
@@ -50,7 +51,10 @@ export default function ScenarioDialog({ title, children, ...first }: Props): Re
         </ul>
       )}
       <div className="row">
-        <Button onClick={() => void copy()}>Copy</Button>
+        <Button onClick={() => void copy(text, 'Copied.')}>Copy</Button>
+        <Button onClick={() => void copy(asFence(text), 'Copied as a kubarium fence. Paste it into Markdown.')}>
+          Copy for a page
+        </Button>
         <Button onClick={() => download(new Blob([text], { type: 'application/yaml' }), 'scenario', 'yaml')}>
           Download
         </Button>
