@@ -12,7 +12,7 @@ import { themeAround, watchTheme } from './host-theme.ts';
 import { sourceOf } from './source.ts';
 
 const LOAD_WITHIN = '400px';
-const MAX_HEIGHT = 2000;
+const MAX_HEIGHT = 3000;
 const STYLE = `
 :host { display: block; margin: 1em 0 }
 :host([hidden]) { display: none }
@@ -147,7 +147,9 @@ export class KubariumClusterElement extends Base {
     if (!/^https?:$/.test(page.protocol)) throw new Error(`The site must be served over HTTP, and ${site} is not.`);
 
     const settings = Object.fromEntries(
-      SETTING_NAMES.filter((name) => this.hasAttribute(name)).map((name) => [name, this.getAttribute(name) ?? '']),
+      ['src', ...SETTING_NAMES]
+        .filter((name) => this.hasAttribute(name))
+        .map((name) => [name, this.getAttribute(name) ?? '']),
     );
     const source = sourceOf(this, signal);
     const setsHeight = !this.hasAttribute('height');

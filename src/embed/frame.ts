@@ -25,7 +25,11 @@ export class Frame {
     this.iframe.allow = 'clipboard-write';
     this.greeted = new Promise((resolve, reject) => {
       const giveUp = (): void =>
-        reject(new Error(`No Kubarium answers at ${page.href}. Check that it is there, and that it may be framed.`));
+        reject(
+          new Error(
+            `No Kubarium answers at ${page.href}. Copy the site there with "kubarium site", and let it be framed.`,
+          ),
+        );
       this.iframe.addEventListener('load', () => setTimeout(giveUp, GREETING_MS));
       const receive = ({ source, origin, data }: MessageEvent<unknown>): void => {
         if (source !== this.iframe.contentWindow || origin !== this.origin || !isFrameMessage(data)) return;

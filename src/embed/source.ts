@@ -5,8 +5,13 @@ export function dedent(text: string): string {
   return lines.map((line) => line.slice(indent)).join('\n');
 }
 
+/** Other text in the element is for browsers that do not load it. */
+export const looksLikeYaml = (text: string): boolean => /^\s*apiVersion:/m.test(text);
+export const BARE_YAML = 'Put the YAML inside <script type="text/yaml">, or in a file that src names.';
+
 export async function fetchText(src: string, signal: AbortSignal): Promise<string> {
-  const fault = (cause: string): Error => new Error(`Could not load ${src}: ${cause}.`);
+  const fault = (cause: string): Error =>
+    new Error(`Could not load ${src}: ${cause}. Serve the file at ${new URL(src, document.baseURI)}, or correct src.`);
   const response = await fetch(src, { signal }).catch(() => {
     throw fault('the server did not answer, or does not let this page read it');
   });
@@ -22,5 +27,7 @@ export async function sourceOf(element: Element, signal: AbortSignal): Promise<s
   const src = element.getAttribute('src');
   if (src) return fetchText(src, signal);
   const child = element.querySelector('script, pre');
-  return element.getAttribute('scenario') ?? (child ? dedent(child.textContent) : undefined);
+  const text = element.getAttribute('scenario') ?? (child ? dedent(child.textContent) : undefined);
+  if (text === undefined && looksLikeYaml(element.textContent)) throw new Error(BARE_YAML);
+  return text;
 }

@@ -2,6 +2,8 @@ import { parseManifests } from '../kube/manifests/index.ts';
 import { WORKLOAD_KINDS } from '../insight/workload.ts';
 import { API_VERSION, isScenario, KIND } from './format/recognise.ts';
 
+export const SAVED_RUN = 'this is a saved run. Open it in the app, and choose Share, then Save as scenario';
+
 export interface ScenarioText {
   text: string;
   /** Take this from a line of the scenario to get the line of what was given. */
@@ -11,8 +13,11 @@ export interface ScenarioText {
 /** A scenario as it is, or plain manifests as one with no steps: on their own nodes, or else on three zones of two. */
 export function asScenario(source: string): ScenarioText {
   if (isScenario(source)) return { text: source, linesAdded: 0 };
+  if (source.startsWith('{"kubarium":')) throw new Error(SAVED_RUN);
+  if (/^steps:/m.test(source) && !/^kind:/m.test(source))
+    throw new Error(`a scenario starts with "apiVersion: ${API_VERSION}" and "kind: ${KIND}"`);
   const objects = parseManifests(source);
-  if (objects.length === 0) throw new Error('There is neither a scenario nor a Kubernetes object in this text.');
+  if (objects.length === 0) throw new Error('it is empty: write a scenario or Kubernetes objects in it');
   const workload = objects.find(
     ({ kind, metadata }) => WORKLOAD_KINDS.some((other) => other === kind) && metadata?.name,
   );

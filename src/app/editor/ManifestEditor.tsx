@@ -29,6 +29,7 @@ export function ManifestEditor({
 }: ManifestEditorProps): ReactNode {
   const app = useApp();
   const draft = useAppState(({ drafts }) => drafts[id]);
+  const isReadOnly = useAppState((state) => state.isReadOnly);
   const [problems, setProblems] = useState(firstProblems);
   const [isBusy, setBusy] = useState(false);
 
@@ -52,7 +53,7 @@ export function ManifestEditor({
         value={draft ?? original}
         problems={problems}
         autoFocus={autoFocus}
-        onChange={(text) => app.setDraft(id, text)}
+        onChange={isReadOnly ? undefined : (text) => app.setDraft(id, text)}
         onSubmit={() => void submit()}
       />
       {problems.length > 0 && (

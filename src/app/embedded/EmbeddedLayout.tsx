@@ -19,7 +19,16 @@ import '../shell/shell.css';
 import './embedded.css';
 
 const USUAL_VIEWS = ['map', 'flow'];
+/** The host makes room for the inspector within this time. */
+const GROWING_MS = 200;
 const BACKGROUND = backgroundPanels.filter(({ inEmbeds }) => inEmbeds);
+
+/** Below a narrow map, the details of what was tapped would open out of sight. */
+function showInspector(): void {
+  if (!document.querySelector('.map-strut')) return;
+  const behavior = matchMedia('(prefers-reduced-motion: reduce)').matches ? 'instant' : 'smooth';
+  document.querySelector('.inspector')?.scrollIntoView({ block: 'nearest', behavior });
+}
 
 function Cluster({ embedding, settings }: { embedding: Embedding; settings: Settings }): ReactNode {
   const app = useApp();
@@ -41,7 +50,9 @@ function Cluster({ embedding, settings }: { embedding: Embedding; settings: Sett
     Boolean(selection && (hasPicked || refId(selection) !== focus)),
   );
   const onClick = ({ target }: MouseEvent): void => {
-    if (target instanceof Element && target.closest('.workload-name, .inspector, .react-flow button')) setPicked(true);
+    if (!(target instanceof Element)) return;
+    if (target.closest('.workload-name, .inspector, .react-flow button')) setPicked(true);
+    if (target.closest('.workload-name, .node-name, .pod')) setTimeout(showInspector, GROWING_MS);
   };
 
   const root = useRef<HTMLDivElement>(null);
@@ -79,6 +90,9 @@ function Cluster({ embedding, settings }: { embedding: Embedding; settings: Sett
           </Boundary>
         </main>
       )}
+      {!view && sidebar.length === 0 && !isChosen('terminal') && (
+        <p className="empty">Its panels have nothing to show. Add a view to them, such as map.</p>
+      )}
       {isChosen('time') && <Transport />}
       {isChosen('inspector') && isInspecting && <Inspector />}
       {isChosen('terminal') && <Terminal />}
@@ -97,7 +111,7 @@ export function EmbeddedLayout({ embedding }: { embedding: Embedding }): ReactNo
   if (!fault && !crash) return <p className="empty">Starting the cluster…</p>;
   return (
     <p className="embedded-fault callout bad" role="alert">
-      Kubarium could not start. {fault ?? crash}
+      Kubarium could not start. {fault ?? `${crash} Reload the page to try again.`}
     </p>
   );
 }

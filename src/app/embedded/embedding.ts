@@ -66,6 +66,7 @@ export class Embedding {
       if (settings.theme) setTheme(settings.theme);
       await this.reset(settings);
       if (settings.readOnly) await this.app.calls.embed.makeReadOnly();
+      this.app.set({ isReadOnly: settings.readOnly });
       this.store.setState({ settings });
       const { title, scenario } = this.app.state;
       this.host.send({ type: 'ready', detail: { title, steps: scenario?.outline.steps.length ?? 0 } });

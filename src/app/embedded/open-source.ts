@@ -1,10 +1,9 @@
 // What an embed opens on.
-import { openLesson, type OpenOptions, openScenarioText } from '../lessons/open.tsx';
+import { messageOf } from '../../kube/text.ts';
+import { openLesson, openScenarioText } from '../lessons/open.tsx';
 import { isLink } from '../share/is-link.ts';
 import type { App } from '../store/app.ts';
-import type { Settings } from './settings.ts';
-
-const DEFAULT_PRESET = 'shop';
+import { DEFAULT_PRESET, type Settings } from './settings.ts';
 
 /** The app asks no other host for anything. The element can, since it fetches as the host page. */
 async function fetchOwn(src: string): Promise<string> {
@@ -14,10 +13,11 @@ async function fetchOwn(src: string): Promise<string> {
   }
   const response = await fetch(url, { mode: 'same-origin' }).catch(() => undefined);
   if (response?.ok) return response.text();
-  throw new Error(`Could not load ${src}: the server ${response ? `answered ${response.status}` : 'did not answer'}.`);
+  const cause = response ? `answered ${response.status}` : 'did not answer';
+  throw new Error(`Could not load ${src}: the server ${cause}. Serve the file at ${url.href}, or correct src.`);
 }
 
-async function openText(app: App, source: string, { autoplay }: OpenOptions): Promise<boolean> {
+async function openYaml(app: App, source: string, autoplay: boolean): Promise<boolean> {
   const { text, linesAdded } = await app.calls.embed.scenarioOf(source);
   return openScenarioText(app, text, {
     autoplay,
@@ -29,9 +29,18 @@ async function openText(app: App, source: string, { autoplay }: OpenOptions): Pr
   });
 }
 
-async function open(app: App, { src, lesson, preset, autoplay }: Settings, text: string | undefined): Promise<boolean> {
-  if (text !== undefined) return openText(app, text, { autoplay });
-  if (src) return openText(app, await fetchOwn(src), { autoplay });
+async function open(
+  app: App,
+  { src, lesson, preset, autoplay }: Settings,
+  given: string | undefined,
+): Promise<boolean> {
+  const text = given ?? (src ? await fetchOwn(src) : undefined);
+  if (text !== undefined) {
+    return openYaml(app, text, autoplay).catch((error: unknown) => {
+      const advice = 'Correct it, and check it with "kubarium test".';
+      throw new Error(`There is a mistake in ${src || 'its YAML'}:\n${messageOf(error)}\n${advice}`);
+    });
+  }
   if (lesson) return openLesson(app, lesson, { autoplay });
   if (isLink(location.hash)) return (await import('../share/link.ts')).openLink(app, location.hash);
   app.opened(await app.calls.control.openPreset(preset ?? DEFAULT_PRESET));

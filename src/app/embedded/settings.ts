@@ -3,6 +3,8 @@ import * as z from 'zod/mini';
 /** Panels with a place of their own in the layout. */
 const FIXED_PANELS = ['time', 'terminal', 'inspector'];
 const MAX_SPEED = 1000;
+/** What an embed opens when it names nothing. */
+export const DEFAULT_PRESET = 'shop';
 
 export interface Settings {
   src?: string;
@@ -22,6 +24,12 @@ export interface Known {
   views: readonly string[];
   sidebar: readonly string[];
 }
+
+/** Those that the docs promise, for `kubarium test`, which cannot load the panels themselves. */
+export const DOCUMENTED: Known = {
+  views: ['map', 'flow', 'charts', 'tenants', 'check', 'yaml'],
+  sidebar: ['steps', 'workloads', 'tidb'],
+};
 
 /** Reads the parameters of the page's address, or the same from a host's message. Others are ignored. */
 export function readSettings(given: Record<string, string>, { views, sidebar }: Known): Settings {

@@ -12,7 +12,7 @@ export const TOPICS: readonly { title: string; lessons: readonly string[] }[] = 
 
 export async function loadLesson(id: string): Promise<string> {
   const path = `../../scenario/lessons/${id}.yaml`;
-  if (!(path in FILES)) throw new Error(`There is no lesson called "${id}".`);
+  if (!(path in FILES)) throw new Error(`There is no lesson called "${id}". Choose from ${LESSON_IDS.join(', ')}.`);
   return FILES[path]();
 }
 

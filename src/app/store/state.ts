@@ -62,6 +62,8 @@ export interface AppState {
   displayNames: ReadonlyMap<string, string>;
   tenancy: TenancyChoices;
   isPresenting: boolean;
+  /** Set in an embed whose readers may only look. */
+  isReadOnly: boolean;
   dialog: ReactNode;
   notices: Notice[];
 }
@@ -101,6 +103,7 @@ export function initialState(): AppState {
     displayNames: new Map(),
     tenancy: {},
     isPresenting: false,
+    isReadOnly: false,
     dialog: undefined,
     notices: [],
   };

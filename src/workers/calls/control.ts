@@ -1,6 +1,6 @@
 // Opening a cluster, running commands, and moving through time.
 import type { Action } from '../../scenario/history/action.ts';
-import { skipAhead, stepBack, stepForward } from '../../scenario/history/stepping.ts';
+import { skipAhead, skipToOutcome, stepBack, stepForward } from '../../scenario/history/stepping.ts';
 import { type Preset, shop } from '../../scenario/presets/basic.ts';
 import type { CommandOutcome, Session } from '../session.ts';
 
@@ -9,9 +9,10 @@ export type PresetInfo = Omit<Preset, 'objects'>;
 async function findPreset(session: Session, id: string): Promise<Preset> {
   if (id === shop.id) return shop;
   await session.loadExtras();
-  const preset = session.machinery.extras.presets.find((other) => other.id === id);
-  if (!preset) throw new Error(`There is no preset called "${id}".`);
-  return preset;
+  const { presets } = session.machinery.extras;
+  const preset = presets.find((other) => other.id === id);
+  if (preset) return preset;
+  throw new Error(`There is no preset called "${id}". Choose from ${presets.map((other) => other.id).join(', ')}.`);
 }
 
 export async function listPresets(session: Session): Promise<PresetInfo[]> {
@@ -63,6 +64,11 @@ export function step(session: Session, direction: 'forward' | 'back'): Promise<n
 /** Passes over quiet time. Answers whether anything is going to happen. */
 export function skip(session: Session): Promise<boolean> {
   return session.change(() => skipAhead(session.run, { runUp: session.player.playing }));
+}
+
+/** Goes to where everything has played out. Answers whether anything happened. */
+export function skipAll(session: Session): Promise<boolean> {
+  return session.change(() => skipToOutcome(session.run));
 }
 
 /** Pauses at a moment of the past, or at the end. */
