@@ -4,6 +4,7 @@ import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { asFence } from '../app/share/fence.ts';
 import { kubarium } from './kubarium.ts';
 import { serveFiles } from './open.ts';
 import { SITE_POLICY } from './site-files.ts';
@@ -151,10 +152,71 @@ steps:
       2,
       /there is no scenario in/,
     ],
+    [
+      'a missing src',
+      { 'a.md': '\n```kubarium src=b.yaml\n```' },
+      2,
+      /a\.md:2: could not.*\n.*no file.*b\.yaml.*--root/,
+    ],
+    [
+      'a src on another host',
+      { 'a.md': '```kubarium src=https://example.com/b.yaml\n```' },
+      0,
+      /another host[^]*1 not played/,
+    ],
+    ['a src that a template fills in', { 'a.md': '<kubarium-cluster :src="file" />' }, 0, /1 not played/],
+    [
+      'an empty fence',
+      { 'a.md': '```kubarium\n```' },
+      0,
+      /not played: it names no scenario, so it shows the preset shop/,
+    ],
+    ['a lesson', { 'a.md': '```kubarium lesson=max-skew\n```' }, 0, /not played: the lesson max-skew is built in/],
+    ['an unknown lesson', { 'a.md': '```kubarium lesson=skew\n```' }, 2, /lesson must be one of max-skew, /],
+    ['an unknown preset', { 'a.md': '```kubarium preset=shp\n```' }, 2, /preset must be one of .*shop/],
+    ['an unknown panel', { 'a.md': '```kubarium panels=mop\n```' }, 2, /panels must be some of map, /],
+    ['a misspelt attribute', { 'a.html': '<kubarium-cluster id=a style="" readonly />' }, 2, /did you mean read-only/i],
+    [
+      'YAML with no script around it',
+      { 'a.html': `<kubarium-cluster>${badPod}</kubarium-cluster>` },
+      2,
+      /inside <script/,
+    ],
+    ['a scenario with no kind', { 'a.md': fence('title: A\nsteps: []\n') }, 2, /starts with "apiVersion: kubarium/],
     ['refused manifests', { 'a.md': fence(badPod) }, 2, /a\.md:8: .*Often/],
     ['a fence that is only shown', { 'a.md': `~~~md\n${fence(scenario(3))}~~~\n` }, 2, /there is no scenario in/],
   ])('%s', async (_, files, exitCode, printed) => {
     expect(await command('test', folderWith(files))).toEqual({ exitCode, output: expect.stringMatching(printed) });
+  });
+
+  test.each([
+    ['docs/guide/a.md', '/b.yaml', 'docs/public/b.yaml'],
+    ['docs/guide/a.md', '/base/b.yaml?v=2', 'static/b.yaml'],
+    ['docs/guide/a.md', 'b.yaml', 'docs/public/guide/b.yaml'],
+    ['docs/guide/a.md', '../b%20c.yaml', 'docs/guide/b c.yaml'],
+  ])('%s finds %s at %s', async (page, src, file) => {
+    const folder = folderWith({
+      'package.json': '{}',
+      [page]: `<kubarium-cluster src="${src}" />`,
+      [file]: scenario(2),
+    });
+    expect((await command('test', join(folder, page))).output).toContain(`${file}: Web`);
+  });
+
+  test('--root says where a src is', async () => {
+    const folder = folderWith({ 'a.md': '<kubarium-cluster src="/b.yaml" />', 'www/b.yaml': scenario(2) });
+    expect(await command('test', join(folder, 'a.md'), '--root', join(folder, 'www'))).toMatchObject({ exitCode: 0 });
+  });
+
+  test('what the app copies for a page is read back, whatever fences it holds', async () => {
+    const page = asFence(`${scenario(2)}    text: |\n      \`\`\`\n      code\n      \`\`\``);
+    expect(page).toMatch(/^````kubarium\n/);
+    expect((await command('test', folderWith({ 'a.md': page }))).output).toContain('1 passed');
+  });
+
+  test('the scenario that the docs open with is true', async () => {
+    const [, text] = /```yaml\n([^]*?)```/.exec(readFileSync(join(DOCS, 'scenarios.md'), 'utf8')) ?? [];
+    expect((await command('test', folderWith({ 'a.yaml': text }))).output).toContain('1 passed, 0 failed');
   });
 
   test("the project's own pages are true", async () => {

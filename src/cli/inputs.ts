@@ -3,9 +3,9 @@ import { sep } from 'node:path';
 import { type Found, ImportError, readFiles, type SourceFile } from '../insight/import/read.ts';
 import { decodeText } from '../kube/manifests/index.ts';
 import { baseName, cleanPath, dirName, type Files, KUSTOMIZATION_NAMES } from '../render/files.ts';
-
 import { KIND } from '../scenario/format/recognise.ts';
 import type { Scenario } from '../scenario/format/schema.ts';
+import { SAVED_RUN } from '../scenario/from-manifests.ts';
 import { UsageError } from './command.ts';
 import { isChart, kustomizationIn, readAll, readBytes, statsOf, walk } from './files.ts';
 import { buildFolder } from './kustomizations.ts';
@@ -64,6 +64,7 @@ async function open(given: string, terminal: Terminal): Promise<Input | Unread> 
     const objects = await buildFolder(path);
     return { type: 'objects', found: objects.map((object) => ({ object, file: path })) };
   }
+  if (path.endsWith('.kubarium')) throw new ImportError({ file: given }, SAVED_RUN);
   if ([...KUSTOMIZATION_NAMES, 'Chart.yaml'].includes(baseName(path))) return open(dirName(path), terminal);
   if (/\.(tgz|tar\.gz)$/.test(path)) return { type: 'chart', path, files: { [path]: readBytes(path) } };
   return { type: 'files', files: [sourceFile(given)] };

@@ -76,7 +76,10 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
   const { values, positionals } = readArguments(argv, { port: { type: 'string' }, 'no-browser': { type: 'boolean' } });
   const port = wholeNumber('port', values.port) ?? 0;
   if (port > MAX_PORT) throw new UsageError(`--port takes a number up to ${MAX_PORT}`);
-  const { server, url } = await serveFiles(builtSite(), positionals, port);
+  const { server, url } = await serveFiles(builtSite(), positionals, port).catch((error: unknown) => {
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    throw new Error(`port ${port} is in use. Choose another, or leave out --port`);
+  });
   await terminal.out(`Kubarium is at ${url}\nPress Ctrl-C to stop.\n`);
   if (!values['no-browser']) showInBrowser(url);
   await once(server, 'close');

@@ -13,13 +13,15 @@ the site, and stops before writing if any other file is in the way.
 Pages then embed a cluster with the script DIR/embed.js.
 `;
 
+const NEXT = 'Once that folder is served at ADDRESS, give your pages <script src="ADDRESS/embed.js" defer></script>';
 const MARKS_OF_A_COPY = ['embed.js', 'embed.html'];
 
 /** Answers how many files were copied. */
 export function copySite(site: string, target: string): number {
   const names = readdirSync(site, { recursive: true, encoding: 'utf8' });
   const files = names.filter((name) => statSync(join(site, name)).isFile());
-  if (existsSync(target) && !statSync(target).isDirectory()) throw new Error(`${target} is not a folder`);
+  if (existsSync(target) && !statSync(target).isDirectory())
+    throw new Error(`${target} is not a folder. Name a folder, or one to make`);
   const isEarlierCopy = MARKS_OF_A_COPY.every((name) => existsSync(join(target, name)));
   const inTheWay = files
     .map((name) => join(target, name))
@@ -41,6 +43,6 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
   const { positionals } = readArguments(argv, {});
   const [target] = positionals;
   if (!target || positionals.length > 1) throw new UsageError('name one folder to copy the site into');
-  await terminal.out(`Copied ${copySite(builtSite(), target)} files to ${target}\n`);
+  await terminal.out(`Copied ${copySite(builtSite(), target)} files to ${target}\n${NEXT}\n`);
   return EXIT.fine;
 }

@@ -1,17 +1,13 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { testScenario } from '../index.ts';
 import { decodeText, ManifestError } from '../kube/manifests/index.ts';
 import { messageOf } from '../kube/text.ts';
 import type { ScenarioReport } from '../scenario/check.ts';
 import { ScenarioError } from '../scenario/format/error.ts';
-import { isScenario } from '../scenario/format/recognise.ts';
 import { asScenario } from '../scenario/from-manifests.ts';
 import { EXIT, readArguments, UsageError } from './command.ts';
-import { readBytes, statsOf, walk } from './files.ts';
 import type { Terminal } from './terminal.ts';
-import { findInMarkdown } from './test-fences.ts';
-import { findTags } from './test-tags.ts';
+import { type Example, examplesAt } from './test-examples.ts';
 
 export const help = `Plays scenarios with their solutions, and checks their goals, questions and commands.
 
@@ -21,46 +17,15 @@ A FILE is a scenario, a Markdown or HTML page with kubarium fences or tags, or a
 folder to search for both. "-" is standard input.
 Plain manifests pass if the cluster accepts them.
 
+  --root DIR      The folder that is served as "/", to find each src in. Without
+                  it, the folders above a page are tried, and their public and static.
   -v, --verbose   Also list the steps and goals that passed
 
 It exits 0 when all passed, 1 when a scenario failed, and 2 when one could not be
 read or set up, or none was found.
 `;
 
-const MARKDOWN = /\.(md|mdx|markdown)$/i;
-const PAGE = /\.(md|mdx|markdown|html?)$/i;
-const DATA = /\.(ya?ml|json)$/i;
-
-/** A scenario or manifests, and the number of lines before them in their file. */
-interface Example {
-  file: string;
-  offset: number;
-  text: string;
-}
-
-type Result = 'passed' | 'failed' | 'unreadable';
-
-const readText = (file: string): string => decodeText(readBytes(file));
-
-function examplesIn(file: string): Example[] {
-  const text = readText(file);
-  if (!PAGE.test(file)) return [{ file, offset: 0, text }];
-  const embeds = MARKDOWN.test(file) ? findInMarkdown(text, file) : findTags(text);
-  return embeds.flatMap(({ line, attributes: { scenario, src } }) => {
-    if (!src) return scenario ? [{ file, offset: line, text: scenario }] : [];
-    // Any other address has a meaning only on the built site.
-    const beside = join(dirname(file), src);
-    return DATA.test(src) && existsSync(beside) ? examplesIn(beside) : [];
-  });
-}
-
-function filesAt(path: string): string[] {
-  if (!statsOf(path).isDirectory()) return [path];
-  const isVisible = (folder: string): boolean => !/(^|\/)\.[^/]+$/.test(folder);
-  return [...walk(path, isVisible)].filter(
-    (file) => PAGE.test(file) || (DATA.test(file) && isScenario(new TextDecoder().decode(readBytes(file)))),
-  );
-}
+type Result = 'passed' | 'failed' | 'unreadable' | 'skipped';
 
 function describeSteps({ steps }: ScenarioReport, at: (line: number) => string, isVerbose: boolean): string[] {
   return steps.flatMap(({ title, passed, goals, problems }, i) => {
@@ -76,12 +41,15 @@ function describeSteps({ steps }: ScenarioReport, at: (line: number) => string, 
   });
 }
 
-async function play({ file, offset, text }: Example, isVerbose: boolean): Promise<[Result, ...string[]]> {
+async function play(example: Example, isVerbose: boolean): Promise<[Result, ...string[]]> {
+  const { file, offset } = example;
   const name = offset > 0 ? `${file}:${offset}` : file;
+  if ('fault' in example) return ['unreadable', `✗ ${name}: could not be set up`, `      ${example.fault}`];
+  if ('skip' in example) return ['skipped', `- ${name}: not played: ${example.skip}`];
   let linesAdded = 0;
   const at = (line: number): string => `${file}:${offset + Math.max(1, line - linesAdded)}`;
   try {
-    const scenario = asScenario(text);
+    const scenario = asScenario(example.text);
     linesAdded = scenario.linesAdded;
     const report = await testScenario(scenario.text);
     const heading = `${report.passed ? '✓' : '✗'} ${name}: ${report.title}`;
@@ -95,7 +63,10 @@ async function play({ file, offset, text }: Example, isVerbose: boolean): Promis
 }
 
 export async function run(argv: string[], terminal: Terminal): Promise<number> {
-  const { values, positionals } = readArguments(argv, { verbose: { type: 'boolean', short: 'v' } });
+  const { values, positionals } = readArguments(argv, {
+    verbose: { type: 'boolean', short: 'v' },
+    root: { type: 'string' },
+  });
   if (positionals.length === 0) throw new UsageError('name a scenario, a page or a folder');
   // A file may be reached twice: in its folder, and by a fence that names it.
   const examples = new Map<string, Example>();
@@ -103,21 +74,23 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
     const found =
       path === '-'
         ? [{ file: 'stdin', offset: 0, text: decodeText(await terminal.readInput()) }]
-        : filesAt(path).flatMap(examplesIn);
+        : examplesAt(path, values.root);
     for (const example of found) examples.set(`${resolve(example.file)}:${example.offset}`, example);
   }
-  if (examples.size === 0) throw new Error(`there is no scenario in ${positionals.join(', ')}`);
+  if (examples.size === 0) {
+    const advice = 'Write one in a kubarium fence, a <kubarium-cluster> tag, or a YAML file of kind Scenario';
+    throw new Error(`there is no scenario in ${positionals.join(', ')}. ${advice}`);
+  }
 
-  const counts: Record<Result, number> = { passed: 0, failed: 0, unreadable: 0 };
+  const counts: Record<Result, number> = { passed: 0, failed: 0, unreadable: 0, skipped: 0 };
   for (const example of examples.values()) {
     const [result, ...lines] = await play(example, values.verbose ?? false);
     counts[result]++;
     await terminal.out(`${lines.join('\n')}\n`);
   }
-  const { passed, failed, unreadable } = counts;
-  await terminal.out(
-    `\n${passed} passed, ${failed} failed${unreadable ? `, ${unreadable} could not be set up` : ''}\n`,
-  );
+  const { passed, failed, unreadable, skipped } = counts;
+  const others = `${unreadable ? `, ${unreadable} could not be set up` : ''}${skipped ? `, ${skipped} not played` : ''}`;
+  await terminal.out(`\n${passed} passed, ${failed} failed${others}\n`);
   if (unreadable > 0) return EXIT.badInput;
   return failed > 0 ? EXIT.trouble : EXIT.fine;
 }

@@ -1,0 +1,91 @@
+// What `kubarium test` finds in files. Every embed becomes an example, so that none is passed over in silence.
+import { DEFAULT_PRESET, DOCUMENTED, readSettings } from '../app/embedded/settings.ts';
+import { LESSON_IDS } from '../app/lessons/catalog.ts';
+import { ATTRIBUTES } from '../embed/attributes.ts';
+import { decodeText } from '../kube/manifests/index.ts';
+import { closest } from '../kube/spelling.ts';
+import { messageOf } from '../kube/text.ts';
+import { isScenario } from '../scenario/format/recognise.ts';
+import { SAVED_RUN } from '../scenario/from-manifests.ts';
+import { presets } from '../scenario/presets/index.ts';
+import { readBytes, statsOf, walk } from './files.ts';
+import { findInMarkdown } from './test-fences.ts';
+import { findSource } from './test-sources.ts';
+import { type Embed, findTags } from './test-tags.ts';
+
+const MARKDOWN = /\.(md|mdx|markdown)$/i;
+const PAGE = /\.(md|mdx|markdown|html?)$/i;
+const DATA = /\.(ya?ml|json)$/i;
+/** Attributes of any HTML element that are a slip away from one of ours. */
+const NOT_MISSPELT = ['style', 'title', 'slot'];
+const BUILT_IN = { lesson: LESSON_IDS, preset: presets.map(({ id }) => id) };
+
+/** A scenario or manifests, or why there is none to play. `offset` is the number of lines before it in its file. */
+export type Example = { file: string; offset: number } & ({ text: string } | { fault: string } | { skip: string });
+
+/** Whether Vue, JSX or a template engine gives the attribute its value. */
+const isComputed = ([name, value]: [string, string]): boolean =>
+  /^(:|v-bind:)/.test(name) || (name === 'scenario' ? /^\{(?!\s*["'\w]+\s*:)/ : /[{}]/).test(value);
+
+function faultIn(attributes: Record<string, string>): string | undefined {
+  for (const name of Object.keys(attributes)) {
+    const meant = !ATTRIBUTES.includes(name) && !NOT_MISSPELT.includes(name) && closest(name, ATTRIBUTES);
+    if (meant) return `there is no attribute "${name}". Did you mean ${meant}?`;
+  }
+  for (const [name, ids] of Object.entries(BUILT_IN)) {
+    if (name in attributes && !ids.includes(attributes[name]))
+      return `${name} must be one of ${ids.join(', ')}, not "${attributes[name]}".`;
+  }
+  try {
+    readSettings(attributes, DOCUMENTED);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function exampleIn(file: string): Example {
+  const content = file.endsWith('.kubarium') ? { fault: SAVED_RUN } : { text: decodeText(readBytes(file)) };
+  return { file, offset: 0, ...content };
+}
+
+function exampleOf(embed: Embed, file: string, root: string | undefined): Example {
+  const place = { file, offset: embed.line };
+  const given = Object.entries(embed.attributes);
+  const attributes = Object.fromEntries(given.filter((entry) => !isComputed(entry)));
+  const { src, scenario, lesson, preset } = attributes;
+  const fault = embed.fault ?? faultIn(attributes);
+  if (fault) return { ...place, fault };
+  if (given.some((entry) => isComputed(entry) && /(^|:)(src|scenario|lesson|preset)$/.test(entry[0])))
+    return { ...place, skip: 'what it opens is known only once the site is built' };
+
+  if (/^(\w+:)?\/\//.test(src)) return { ...place, skip: `${src} is on another host` };
+  if (src) {
+    const source = findSource(src, file, root);
+    if (source) return exampleIn(source);
+    const advice = 'Correct it, or give --root the folder that is served as "/".';
+    return { ...place, fault: `there is no file for src="${src}". ${advice}` };
+  }
+  if ('scenario' in attributes) return { ...place, text: scenario };
+  if (lesson || preset)
+    return { ...place, skip: `the ${lesson ? `lesson ${lesson}` : `preset ${preset}`} is built in` };
+  return { ...place, skip: `it names no scenario, so it shows the preset ${DEFAULT_PRESET}. Give it YAML or a src` };
+}
+
+function filesAt(path: string): string[] {
+  if (!statsOf(path).isDirectory()) return [path];
+  const isVisible = (folder: string): boolean => !/(^|\/)\.[^/]+$/.test(folder);
+  return [...walk(path, isVisible)].filter(
+    (file) => PAGE.test(file) || (DATA.test(file) && isScenario(new TextDecoder().decode(readBytes(file)))),
+  );
+}
+
+/** Those of a file, or of the pages and scenarios under a folder. */
+export function examplesAt(path: string, root?: string): Example[] {
+  return filesAt(path).flatMap((file) => {
+    if (!PAGE.test(file)) return [exampleIn(file)];
+    const text = decodeText(readBytes(file));
+    const embeds = MARKDOWN.test(file) ? findInMarkdown(text, file) : findTags(text);
+    return embeds.map((embed) => exampleOf(embed, file, root));
+  });
+}
