@@ -5,6 +5,10 @@ export function isRecord(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function isScalar(value: unknown): boolean {
+  return typeof value !== 'object' || value === null;
+}
+
 /** Sets a key that users chose. Plain assignment to `__proto__` would change the object's prototype instead. */
 export function setKey<V>(target: Record<string, V>, key: string, value: NoInfer<V>): void {
   if (key !== '__proto__') target[key] = value;

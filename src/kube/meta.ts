@@ -84,3 +84,8 @@ export function withCondition<C extends Condition>(conditions: C[] | undefined, 
     extended(next, { lastTransitionTime: status === next.status ? lastTransitionTime : timestamp }),
   );
 }
+
+/** Whether the status speaks of the spec as it is now. */
+export function isObserved({ metadata, status }: KubeObject & { status: { observedGeneration?: number } }): boolean {
+  return (status.observedGeneration ?? 0) >= (metadata.generation ?? 1);
+}

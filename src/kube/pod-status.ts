@@ -69,3 +69,8 @@ export function summarisePod(pod: Pod): PodSummary {
 export function podStatusText(pod: Pod): string {
   return summarisePod(pod).status;
 }
+
+/** Whether a STATUS tells of a fault, as `ErrImagePull` and `OOMKilled` do. */
+export function isFaultStatus(text: string): boolean {
+  return /Err|BackOff|OOM/.test(text);
+}

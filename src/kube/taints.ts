@@ -3,6 +3,8 @@ import type { core } from './types.ts';
 export type Taint = core.ITaint;
 export type Toleration = core.IToleration;
 
+export const TAINT_EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
+
 export function tolerates({ key, operator, value = '', effect }: Toleration, taint: Taint): boolean {
   if ((effect && effect !== taint.effect) || (key && key !== taint.key)) return false;
   return operator === 'Exists' || value === (taint.value ?? '');

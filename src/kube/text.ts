@@ -1,4 +1,4 @@
-// Small pieces of sentences.
+// Small helpers for text.
 
 /** "1 pod", "3 pods". */
 export function counted(count: number, noun: string): string {
@@ -12,4 +12,10 @@ export function capitalised(text: string): string {
 /** What was thrown, in words. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Cuts at the first separator. */
+export function cut(text: string, separator = '='): [string, string | undefined] {
+  const at = text.indexOf(separator);
+  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
 }

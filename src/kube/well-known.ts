@@ -8,6 +8,8 @@ export const REVISION_HASH_LABEL = 'controller-revision-hash';
 export const LAST_APPLIED_ANNOTATION = 'kubectl.kubernetes.io/last-applied-configuration';
 export const DELETION_COST_ANNOTATION = 'controller.kubernetes.io/pod-deletion-cost';
 export const REVISION_ANNOTATION = 'deployment.kubernetes.io/revision';
+/** On a DaemonSet: counts the changes to its template. */
+export const TEMPLATE_GENERATION_ANNOTATION = 'deprecated.daemonset.template.generation';
 /** On a Pod that a kubelet runs from a file of its own. */
 export const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
 /** On a Pod: what its containers do. */

@@ -41,12 +41,6 @@ export function changeTarget(
   return { object: call.server.patch(target, patchBetween(target, wanted)), changed };
 }
 
-/** Cuts at the first separator. */
-export function cut(text: string, separator = '='): [string, string | undefined] {
-  const at = text.indexOf(separator);
-  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
-}
-
 /** Parts the arguments that name objects from the `key=value` and `key-` ones after them. */
 export function splitPairs(args: readonly string[], what: string): { named: string[]; pairs: string[] } {
   const isPair = (arg: string) => arg.indexOf('=') > 0 || (arg.endsWith('-') && arg !== '-');

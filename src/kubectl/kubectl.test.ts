@@ -15,6 +15,8 @@ const files = {
   'app/a.yaml': `# first\n${configMap('a')}`,
   'app/deep/b.yaml': `# second\n${configMap('b')}`,
   'app/notes.txt': 'not a manifest',
+  'mark.txt': new TextEncoder().encode('\uFFFD'),
+  'mark.bin': Uint8Array.of(255),
   'base/kustomization.yaml': 'namePrefix: prod-\nresources: [c.yaml]',
   'base/c.yaml': `# third\n${configMap('c')}`,
 };
@@ -38,6 +40,10 @@ test.each([
   ['apply -R -f ./app/', 'configmap/a created\nconfigmap/b created\n'],
   ['apply -k base', 'configmap/prod-c created\n'],
   ['kustomize base', 'apiVersion: v1\ndata:\n  mode: fast\nkind: ConfigMap\nmetadata:\n  name: prod-c\n'],
+  [
+    'create configmap n --from-file=mark.txt,mark.bin -o jsonpath={.data}{.binaryData}',
+    '{"mark.txt":"\uFFFD"}{"mark.bin":"/w=="}',
+  ],
   ['create configmap n --from-file=app/notes.txt -o jsonpath={.data}', '{"notes.txt":"not a manifest"}'],
   ['label --local -f app/a.yaml __proto__=x -o jsonpath={.metadata.labels}', '{"__proto__":"x"}'],
 ])('%s', async (line, stdout) => {

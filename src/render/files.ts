@@ -90,6 +90,10 @@ export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'ku
 
 const strictDecoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
+export function isText(content: string | Uint8Array): boolean {
+  return typeof content === 'string' || typeof textOrBytes(content) === 'string';
+}
+
 /** Text where the bytes are UTF-8. */
 export function textOrBytes(bytes: Uint8Array): string | Uint8Array {
   try {

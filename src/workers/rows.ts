@@ -4,7 +4,7 @@ import { controlledBy } from '../engine/api/indexes.ts';
 import { plannedEviction } from '../engine/controllers/taint-eviction.ts';
 import { countsOf, refId, refTo, templateOf, workloadOf } from '../insight/workload.ts';
 import { conditionOf, isTerminating, keyOf } from '../kube/meta.ts';
-import { podStatusText } from '../kube/pod-status.ts';
+import { isFaultStatus, podStatusText } from '../kube/pod-status.ts';
 import { isReady } from '../kube/pod.ts';
 import { milliValue, wholeValue } from '../kube/quantity.ts';
 import { podRequests } from '../kube/requests.ts';
@@ -23,7 +23,6 @@ import {
 import type { NodeRow, PodRow, PodState, WorkloadRow } from './protocol.ts';
 
 const IMPLIED_TAINTS = [NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT];
-const FAULT = /Err|BackOff|OOM/;
 
 export function nodeRow(node: Node): NodeRow {
   const { metadata, spec, status } = node;
@@ -44,7 +43,7 @@ export function nodeRow(node: Node): NodeRow {
 function stateOf(pod: Pod, status: string): PodState {
   if (isTerminating(pod)) return 'terminating';
   if (pod.status.phase === 'Succeeded') return 'done';
-  if (pod.status.phase === 'Failed' || FAULT.test(status)) return 'failing';
+  if (pod.status.phase === 'Failed' || isFaultStatus(status)) return 'failing';
   if (!pod.spec.nodeName) return 'pending';
   if (isReady(pod)) return 'ready';
   return pod.status.phase === 'Running' ? 'unready' : 'starting';

@@ -3,14 +3,13 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { getPath, isRecord } from '../../src/kube/json.ts';
-import type { Files } from '../../src/render/files.ts';
+import { type Files, KUSTOMIZATION_NAMES } from '../../src/render/files.ts';
 import { parseValuesFile, renderChart } from '../../src/render/helm/index.ts';
 import { renderKustomization } from '../../src/render/kustomize/index.ts';
 
 export const CASES = fileURLToPath(new URL('cases/rendering', import.meta.url));
 export const ANSWERS = join(CASES, 'answers.json');
 export const RELEASE = { release: 'demo', namespace: 'apps' };
-const KUSTOMIZATION = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export interface RenderingCase {
   name: string;
@@ -49,7 +48,8 @@ export function readFolder(folder: string): Files {
 export function findCases(path = CASES): RenderingCase[] {
   const folder = relative(CASES, path).replaceAll(sep, '/');
   if (!statSync(path).isDirectory()) return [];
-  if (KUSTOMIZATION.some((name) => existsSync(join(path, name)))) return [{ name: folder, tool: 'kustomize', folder }];
+  if (KUSTOMIZATION_NAMES.some((name) => existsSync(join(path, name))))
+    return [{ name: folder, tool: 'kustomize', folder }];
   const list = (at: string) => (existsSync(at) ? readdirSync(at).sort() : []);
   if (!existsSync(join(path, 'Chart.yaml'))) return list(path).flatMap((name) => findCases(join(path, name)));
   const variants = list(join(path, 'ci')).filter((name) => name.endsWith('-values.yaml'));

@@ -1,4 +1,5 @@
 import { invalid } from '../../kube/field-errors.ts';
+import { goValue, jsonTypeOf } from '../../kube/go-values.ts';
 import { goJson, isRecord, own } from '../../kube/json.ts';
 import { splitKey } from '../../kube/meta.ts';
 import {
@@ -9,7 +10,6 @@ import {
   serverSideApply,
   strategicMergePatch,
 } from '../../kube/patch/index.ts';
-import { goValue } from '../../kube/patch/error.ts';
 import type { KindId, KubeObject, Manifest } from '../../kube/types.ts';
 import type { Patch, UpdateOptions } from './api.ts';
 import type { Caller } from './backend.ts';
@@ -38,22 +38,20 @@ export function inVersion(kind: Kind, object: KubeObject, apiVersion = kind.apiV
   return { ...(kind.encode?.(object, apiVersion) ?? object), apiVersion };
 }
 
-function goTypeOf(value: unknown): string {
-  return Array.isArray(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
-}
-
 function patched(kind: RegisteredKind, object: KubeObject, { type, body }: Patch): Manifest {
   const schema = mergeSchemaOf(kind, object.apiVersion);
   if (type === 'strategic' && (!schema || kind.custom))
     throw new ApiError('UnsupportedMediaType', 415, NO_STRATEGIC_MERGE);
   if (type === 'json' && !Array.isArray(body)) {
     throw badRequest(
-      `error decoding patch: json: cannot unmarshal ${goTypeOf(body)} into Go value of type []handlers.jsonPatchOp`,
+      `error decoding patch: json: cannot unmarshal ${jsonTypeOf(body)} into Go value of type []handlers.jsonPatchOp`,
     );
   }
   if (type !== 'json' && !isRecord(body)) {
     const prefix = type === 'merge' ? 'error decoding patch: ' : '';
-    throw badRequest(`${prefix}json: cannot unmarshal ${goTypeOf(body)} into Go value of type map[string]interface {}`);
+    throw badRequest(
+      `${prefix}json: cannot unmarshal ${jsonTypeOf(body)} into Go value of type map[string]interface {}`,
+    );
   }
   try {
     if (type === 'json') return jsonPatch(object, body);

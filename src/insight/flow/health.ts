@@ -1,6 +1,6 @@
 // How any object is doing, in a word or two.
 import { conditionOf, isConditionTrue, isTerminating } from '../../kube/meta.ts';
-import { podStatusText } from '../../kube/pod-status.ts';
+import { isFaultStatus, podStatusText } from '../../kube/pod-status.ts';
 import { isReady } from '../../kube/pod.ts';
 import type * as kube from '../../kube/types.ts';
 import { POWER_ANNOTATION } from '../../kube/well-known.ts';
@@ -12,7 +12,6 @@ export interface Health {
   text: string;
 }
 
-const FAULT = /Err|BackOff|OOM/;
 const READY: Health = { tone: 'good', text: 'Ready' };
 const STATELESS: Health = { tone: 'neutral', text: '' };
 const SEVERITY = { good: 0, neutral: 1, warn: 2, bad: 3 };
@@ -37,7 +36,7 @@ export function conditionsOf({ status }: kube.KubeObject): kube.Condition[] {
 function podHealth(pod: kube.Pod): Health {
   if (isReady(pod)) return READY;
   const text = podStatusText(pod);
-  if (pod.status.phase === 'Failed' || FAULT.test(text)) return { tone: 'bad', text };
+  if (pod.status.phase === 'Failed' || isFaultStatus(text)) return { tone: 'bad', text };
   if (!pod.spec.nodeName) return { tone: 'warn', text };
   if (text === 'ContainerCreating' || text === 'Pending') return { tone: 'neutral', text: 'Starting' };
   return text === 'Running' ? { tone: 'warn', text: 'Not ready' } : { tone: 'neutral', text };

@@ -1,8 +1,8 @@
 // How server-side apply checks a configuration, merges it into an object, and takes fields out again.
+import { goValue } from '../go-values.ts';
 import { isRecord, own, setKey } from '../json.ts';
 import { fieldOf, type Schema } from '../schema/index.ts';
 import type { JsonObject } from '../types.ts';
-import { goValue } from './error.ts';
 import { describeStep, type FieldSet, pathTo, stepOfItem } from './field-set.ts';
 
 /** Why a configuration does not fit its schema, in the API server's words. */

@@ -1,8 +1,9 @@
 // Strategic merge patch, as the API server applies it.
+import { goValue } from '../go-values.ts';
 import { isRecord, own, setKey } from '../json.ts';
 import { fieldOf, type Schema } from '../schema/index.ts';
 import type { JsonObject } from '../types.ts';
-import { goValue, PatchError } from './error.ts';
+import { PatchError } from './error.ts';
 
 export const SET_ORDER = '$setElementOrder/';
 export const DELETE_FROM_LIST = '$deleteFromPrimitiveList/';

@@ -1,4 +1,5 @@
 // What the API server keeps of a request: the JSON as it is after a round trip through Go's structs.
+import { jsonTypeOf } from '../go-values.ts';
 import { clone, isRecord, setKey } from '../json.ts';
 import { canonicalQuantity, QuantityError } from '../quantity.ts';
 import type { JsonObject } from '../types.ts';
@@ -79,10 +80,6 @@ function isEmpty(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0;
   for (const _key in value) return false;
   return true;
-}
-
-function jsonTypeOf(value: unknown): string {
-  return Array.isArray(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
 }
 
 class Decoder {

@@ -1,7 +1,7 @@
 import { authorize, grantsOf } from '../../engine/api/rbac.ts';
 import { groupOf } from '../../kube/meta.ts';
+import { cut } from '../../kube/text.ts';
 import type { Call } from '../call.ts';
-import { cut } from '../change.ts';
 import type { Command } from '../command.ts';
 import { ALL_NAMESPACES_FLAG, NO_HEADERS_FLAG } from '../common-flags.ts';
 import { ruleRows } from '../describe/access.ts';

@@ -1,7 +1,7 @@
 import type { Task } from '../../engine/runtime/tasks.ts';
+import { cut } from '../../kube/text.ts';
 import type { Event, KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
-import { cut } from '../change.ts';
 import type { Command } from '../command.ts';
 import { ALL_NAMESPACES_FLAG, NO_HEADERS_FLAG, OUTPUT_FLAGS } from '../common-flags.ts';
 import { byLastSeen, eventAge } from '../describe/events.ts';

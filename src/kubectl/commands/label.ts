@@ -2,9 +2,10 @@
 import { equal, own, setKey } from '../../kube/json.ts';
 import { checkLabelValue } from '../../kube/names.ts';
 import { aggregate } from '../../kube/field-errors.ts';
+import { cut } from '../../kube/text.ts';
 import type { Labels } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
-import { changeTarget, cut, splitPairs } from '../change.ts';
+import { changeTarget, splitPairs } from '../change.ts';
 import type { Command } from '../command.ts';
 import { ALL_NAMESPACES_FLAG, CHANGE_FLAGS, FIELD_SELECTOR_FLAG } from '../common-flags.ts';
 import { KubectlError } from '../errors.ts';

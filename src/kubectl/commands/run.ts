@@ -1,6 +1,6 @@
+import { cut } from '../../kube/text.ts';
 import type { KubeObject, Labels } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
-import { cut } from '../change.ts';
 import type { Command } from '../command.ts';
 import { CREATE_FLAGS } from '../common-flags.ts';
 import { explaining, KubectlError } from '../errors.ts';

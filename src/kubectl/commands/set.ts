@@ -1,10 +1,10 @@
 // `kubectl set`: small changes to a pod template.
 import { allContainers, podSpecOf } from '../../kube/pod.ts';
 import { toLabelSelector } from '../../kube/selector-text.ts';
-import { messageOf } from '../../kube/text.ts';
+import { cut, messageOf } from '../../kube/text.ts';
 import type { ConfigMap, Container, core, KubeObject, PodSpec, Service } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
-import { changeTarget, cut, splitPairs } from '../change.ts';
+import { changeTarget, splitPairs } from '../change.ts';
 import type { Command } from '../command.ts';
 import { CHANGE_FLAGS } from '../common-flags.ts';
 import { KubectlError } from '../errors.ts';

@@ -1,5 +1,5 @@
 import { checkLabelValue, checkQualifiedName } from '../../kube/names.ts';
-import type { Taint } from '../../kube/taints.ts';
+import { type Taint, TAINT_EFFECTS } from '../../kube/taints.ts';
 import type { Node } from '../../kube/types.ts';
 import { aggregate } from '../../kube/field-errors.ts';
 import type { Call } from '../call.ts';
@@ -11,15 +11,13 @@ import { flag } from '../flags.ts';
 import { printerFor } from '../print/objects.ts';
 import { findTargets, requireResource } from '../targets.ts';
 
-const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
-
 type Spec = Pick<Taint, 'key' | 'value'> & { effect?: Taint['effect'] };
 
 function parseTaint(call: Call, text: string): Spec {
   const [pair, effect, ...extra] = text.split(':') as [string, Taint['effect'] | undefined, ...string[]];
   const [key, value = '', ...more] = effect === undefined ? [pair] : pair.split('=');
   if (extra.length > 0) throw call.usageError(`invalid taint spec: ${text}`);
-  if (effect !== undefined && !EFFECTS.includes(effect))
+  if (effect !== undefined && !TAINT_EFFECTS.includes(effect))
     throw call.usageError(`invalid taint effect: ${effect}, unsupported taint effect`);
   if (more.length > 0) throw call.usageError(`invalid taint spec: ${text}`);
   const faults = [checkLabelValue(value), checkQualifiedName(key)].find((found) => found.length > 0);

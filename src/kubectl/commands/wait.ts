@@ -1,12 +1,12 @@
 import { isApiError } from '../../engine/api/errors.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
+import { goValue } from '../../kube/go-values.ts';
 import { getPath } from '../../kube/json.ts';
 import { parseField } from '../../kube/jsonpath.ts';
-import { goValue } from '../../kube/patch/error.ts';
+import { cut } from '../../kube/text.ts';
 import { SECOND } from '../../kube/time.ts';
 import type { Condition, KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
-import { cut } from '../change.ts';
 import type { Command } from '../command.ts';
 import {
   ALL_FLAG,

@@ -1,5 +1,5 @@
+import { goValue } from '../../kube/go-values.ts';
 import { compareStrings, getPath } from '../../kube/json.ts';
-import { goValue } from '../../kube/patch/error.ts';
 import { milliValue } from '../../kube/quantity.ts';
 import type { Container, core, Pod } from '../../kube/types.ts';
 import { NONE, sortedEntries } from '../print/text.ts';

@@ -1,6 +1,6 @@
 // The form for kinds that have none of their own: every field, under a title made from its key.
+import { goValue } from '../../kube/go-values.ts';
 import { isRecord } from '../../kube/json.ts';
-import { goValue } from '../../kube/patch/error.ts';
 import { capitalised } from '../../kube/text.ts';
 import type { JsonObject } from '../../kube/types.ts';
 import { sortedEntries } from '../print/text.ts';

@@ -1,11 +1,11 @@
 // The tables of `kubectl get`.
 import { qualified } from '../../engine/api/errors.ts';
 import type { PrinterColumn, RegisteredKind } from '../../engine/api/kind.ts';
+import { goValue } from '../../kube/go-values.ts';
 import { getPath, goJson, own } from '../../kube/json.ts';
 import { JsonPathError, parseField } from '../../kube/jsonpath.ts';
-import { goValue } from '../../kube/patch/error.ts';
+import { cut } from '../../kube/text.ts';
 import type { KubeObject, PodTemplate } from '../../kube/types.ts';
-import { cut } from '../change.ts';
 import { isBuiltIn } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
 import { CLUSTER_COLUMNS } from './cluster-columns.ts';

@@ -1,5 +1,5 @@
 // From rendered files to YAML documents, in the order in which Helm installs them.
-import { compareStrings, getPath, isRecord } from '../../kube/json.ts';
+import { compareStrings, getPath, isRecord, isScalar } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import { parseYaml, parseYamlDocuments, YamlError } from '../../kube/yaml/read.ts';
 import { RenderError, toText } from '../files.ts';
@@ -25,8 +25,6 @@ const INSTALL_ORDER = `PriorityClass Namespace NetworkPolicy ResourceQuota Limit
   StatefulSet Job CronJob IngressClass Ingress APIService`.split(/\s+/);
 const HOOK_EVENT = /^((pre|post)-(install|delete|upgrade|rollback)|test|test-success)$/;
 const QUOTED_LINE_LENGTH = 120;
-
-const isScalar = (value: unknown) => typeof value !== 'object' || value === null;
 
 /** Helm reads this much of each document, and refuses it where the types do not fit. */
 function shapeFault(value: unknown): string | undefined {

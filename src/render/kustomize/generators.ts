@@ -4,7 +4,7 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import { toBase64 } from '../../kube/base64.ts';
 import { goJson, isRecord } from '../../kube/json.ts';
 import type { JsonObject, Labels } from '../../kube/types.ts';
-import { baseName, toBytes, toText } from '../files.ts';
+import { baseName, isText, toBytes, toText } from '../files.ts';
 import { Fault } from './fault.ts';
 import type { Folder } from './folder.ts';
 import type { GeneratorArgs, GeneratorOptions } from './kustomization.ts';
@@ -94,12 +94,6 @@ function bodyOf(folder: Folder, args: GeneratorArgs): JsonObject {
 
 function encoded(entries: Entry[], encode: (value: Entry[1]) => string): Labels {
   return Object.fromEntries(entries.map(([key, value]) => [key, encode(value)]));
-}
-
-function isText(content: Entry[1]): boolean {
-  if (typeof content === 'string') return true;
-  const again = toBytes(toText(content));
-  return again.length === content.length && again.every((byte, index) => byte === content[index]);
 }
 
 function toBase64Lines(content: Entry[1]): string {

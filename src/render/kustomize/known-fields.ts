@@ -1,5 +1,6 @@
 // The fields that Kustomize's transformers touch unless a `configurations` file adds more. The gaps are Kustomize's
 // own: a ReplicaSet's serviceAccountName, for one, does not follow a renamed account.
+import { RBAC_GROUP } from '../../kube/well-known.ts';
 import type { FieldSpec } from './field-specs.ts';
 import type { Gvk } from './resource.ts';
 
@@ -39,9 +40,8 @@ function inContainers(paths: string): string {
 }
 
 const ANY = '';
-const RBAC = 'rbac.authorization.k8s.io';
 const ADMISSION = 'admissionregistration.k8s.io';
-const BINDINGS = `${RBAC}/RoleBinding ${RBAC}/ClusterRoleBinding`;
+const BINDINGS = `${RBAC_GROUP}/RoleBinding ${RBAC_GROUP}/ClusterRoleBinding`;
 const CONFIG_USERS = '/v1/Pod PodTemplate Deployment ReplicaSet DaemonSet StatefulSet Job CronJob';
 const POD_RUNNERS = 'Pod StatefulSet Deployment ReplicationController CronJob Job DaemonSet';
 const TEMPLATED = '/v1/ReplicationController Deployment ReplicaSet DaemonSet batch/Job';
@@ -156,8 +156,8 @@ export const KNOWN_REFERENCES: readonly NameReference[] = [
     fields(`${ADMISSION}/ValidatingWebhookConfiguration`, 'webhooks/clientConfig/service'),
     fields(`${ADMISSION}/MutatingWebhookConfiguration`, 'webhooks/clientConfig/service'),
   ),
-  references(`${RBAC}/Role`, fields(`${RBAC}/RoleBinding`, 'roleRef/name')),
-  references(`${RBAC}/ClusterRole`, fields(BINDINGS, 'roleRef/name')),
+  references(`${RBAC_GROUP}/Role`, fields(`${RBAC_GROUP}/RoleBinding`, 'roleRef/name')),
+  references(`${RBAC_GROUP}/ClusterRole`, fields(BINDINGS, 'roleRef/name')),
   references('/v1/ServiceAccount', fields(BINDINGS, 'subjects'), podFields(POD_RUNNERS, 'serviceAccountName')),
   references('/v1/PersistentVolumeClaim', podFields(POD_RUNNERS, 'volumes/persistentVolumeClaim/claimName')),
   references(

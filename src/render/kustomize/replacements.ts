@@ -1,4 +1,5 @@
 // `replacements`: copies one field's value into others.
+import { isScalar } from '../../kube/json.ts';
 import { editEmbedded } from './embedded.ts';
 import { Fault } from './fault.ts';
 import { findAll, lookUp, parseFieldPath } from './field-path.ts';
@@ -7,7 +8,7 @@ import { type FieldOptions, replacement, type Replacement } from './kustomizatio
 import { describeId, hasGvk, type Id, type Resource, scopeOf } from './resource.ts';
 import { ID_PARTS, idMatcher, pairsMatcher } from './select.ts';
 import { list } from './shape.ts';
-import { isScalar, Slot } from './slot.ts';
+import { Slot } from './slot.ts';
 import { resolvePlain } from './yaml.ts';
 
 type Target = NonNullable<Replacement['targets']>[number];

@@ -1,12 +1,12 @@
 // The transformers that set known fields: namespace, name prefix and suffix, labels, annotations, replicas, images.
-import { isRecord, setKey } from '../../kube/json.ts';
+import { isRecord, isScalar, setKey } from '../../kube/json.ts';
 import type { Labels } from '../../kube/types.ts';
 import { Fault } from './fault.ts';
 import { type FieldSpec, visitFields } from './field-specs.ts';
 import type { Image, Replica } from './kustomization.ts';
 import { describeGvk, hasGvk, isClusterScoped, refuseDuplicates, type Resource } from './resource.ts';
 import { compilePattern } from './select.ts';
-import { isScalar, Slot, textAt } from './slot.ts';
+import { Slot, textAt } from './slot.ts';
 
 export function everywhere(path: string): FieldSpec {
   return { group: '', version: '', kind: '', path, create: true };

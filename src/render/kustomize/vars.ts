@@ -1,11 +1,12 @@
 // `vars`: each is bound to an object where it is declared, and read when the whole build is done.
+import { isScalar } from '../../kube/json.ts';
 import { groupOf, versionOf } from '../../kube/meta.ts';
 import { Fault } from './fault.ts';
 import { lookUp, parseFieldPath } from './field-path.ts';
 import { type FieldSpec, visitFields } from './field-specs.ts';
 import type { Variable } from './kustomization.ts';
 import { describeGvk, describeId, findById, type Resource } from './resource.ts';
-import { isScalar, Slot } from './slot.ts';
+import { Slot } from './slot.ts';
 
 export interface BoundVariable {
   variable: Variable;

@@ -1,6 +1,7 @@
 import { equal } from '../../../kube/json.ts';
 import { withMetadata } from '../../../kube/meta.ts';
 import type { ControllerRevision, DaemonSet, Deployment, ReplicaSet, StatefulSet } from '../../../kube/types.ts';
+import { TEMPLATE_GENERATION_ANNOTATION } from '../../../kube/well-known.ts';
 import { defaultResources, defaultTemplate } from '../defaults/pod-spec.ts';
 import { defaultClaimSpec } from '../defaults/volumes.ts';
 import type { Kind } from '../kind.ts';
@@ -15,7 +16,6 @@ import {
 import { checkDnsLabel } from '../../../kube/names.ts';
 import { podWarnings } from '../validation/pod/warnings.ts';
 
-const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
 const WORKLOAD = {
   apiVersion: 'apps/v1',
   namespaced: true,
@@ -119,9 +119,9 @@ const daemonSet: Kind<DaemonSet> = {
     numberReady: 0,
   }),
   prepare(object, old) {
-    const current = Number((old ?? object).metadata.annotations?.[TEMPLATE_GENERATION]) || 1;
+    const current = Number((old ?? object).metadata.annotations?.[TEMPLATE_GENERATION_ANNOTATION]) || 1;
     const generation = old && !equal(object.spec.template, old.spec.template) ? current + 1 : current;
-    const annotations = { ...object.metadata.annotations, [TEMPLATE_GENERATION]: String(generation) };
+    const annotations = { ...object.metadata.annotations, [TEMPLATE_GENERATION_ANNOTATION]: String(generation) };
     return withMetadata(object, { annotations });
   },
   isNewGeneration: hasNewSpec,

@@ -2,6 +2,7 @@
 import { duplicate, forbidden, invalid } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
 import { checkCidr, checkDnsLabel, checkLabelValue, checkQualifiedName } from '../../../kube/names.ts';
+import { TAINT_EFFECTS } from '../../../kube/taints.ts';
 import type { core, Node, PodDisruptionBudget, PriorityClass, RuntimeClass } from '../../../kube/types.ts';
 import {
   atMostAll,
@@ -16,7 +17,7 @@ import {
 } from './checks.ts';
 import { goForm } from './go-form.ts';
 import { validateLabels, validateSelector } from './metadata.ts';
-import { TAINT_EFFECTS, validateToleration } from './pod/placement.ts';
+import { validateToleration } from './pod/placement.ts';
 import { resourceAmount } from './resources.ts';
 
 const HIGHEST_USER_PRIORITY = 1_000_000_000;

@@ -8,6 +8,7 @@ import type { DaemonSet, Node, Pod, PodSpec } from '../../../kube/types.ts';
 import {
   NOT_READY_TAINT,
   REVISION_HASH_LABEL,
+  TEMPLATE_GENERATION_ANNOTATION,
   UNREACHABLE_TAINT,
   UNSCHEDULABLE_TAINT,
 } from '../../../kube/well-known.ts';
@@ -16,7 +17,6 @@ import { defineIndex } from '../../api/store.ts';
 import { oldestFirst } from '../workload/order.ts';
 import { type PodDraft, podFrom } from '../workload/pods.ts';
 
-const GENERATION_ANNOTATION = 'deprecated.daemonset.template.generation';
 const GENERATION_LABEL = 'pod-template-generation';
 
 const tolerate = (key: string, effect: Toleration['effect']): Toleration => ({ key, operator: 'Exists', effect });
@@ -54,7 +54,7 @@ export function suitability(set: DaemonSet, node: Node): 'wanted' | 'tolerated' 
 
 export function podFor(set: DaemonSet, nodeName: string, hash: string): PodDraft {
   const { metadata, spec, ...type } = podFrom(set, set.spec.template);
-  const generation = set.metadata.annotations?.[GENERATION_ANNOTATION];
+  const generation = set.metadata.annotations?.[TEMPLATE_GENERATION_ANNOTATION];
   const labels = {
     ...metadata.labels,
     [REVISION_HASH_LABEL]: hash,
@@ -74,7 +74,7 @@ export function podFor(set: DaemonSet, nodeName: string, hash: string): PodDraft
 
 /** Whether the pod was made since the template last changed. The API server counts those changes. */
 export function isOfTemplateGeneration(set: DaemonSet, pod: Pod): boolean {
-  const generation = set.metadata.annotations?.[GENERATION_ANNOTATION];
+  const generation = set.metadata.annotations?.[TEMPLATE_GENERATION_ANNOTATION];
   return generation !== undefined && pod.metadata.labels?.[GENERATION_LABEL] === generation;
 }
 

@@ -1,5 +1,5 @@
 import { equal, omitEmpty } from '../../../kube/json.ts';
-import { isTerminating, keyOf } from '../../../kube/meta.ts';
+import { isObserved, isTerminating, keyOf } from '../../../kube/meta.ts';
 import type { ControllerRevision, DaemonSet, Pod } from '../../../kube/types.ts';
 import { REVISION_HASH_LABEL } from '../../../kube/well-known.ts';
 import { type Context, serviceAccountUser } from '../../api/api.ts';
@@ -8,7 +8,7 @@ import { type Controller, type Result, watch } from '../../controller.ts';
 import { History } from '../workload/history.ts';
 import { adopt, claim, controllerKey, selects, watchOwned } from '../workload/ownership.ts';
 import { attempt, revisitAt } from '../workload/pods.ts';
-import { couldComeFrom, isObserved, revisionLabelOf } from '../workload/provenance.ts';
+import { couldComeFrom, revisionLabelOf } from '../workload/provenance.ts';
 import { isOfTemplateGeneration, podsOn, suitability, targetNodeOf } from './daemon-pods.ts';
 import { fill, rollOn, tidy } from './steps.ts';
 import { Survey } from './survey.ts';

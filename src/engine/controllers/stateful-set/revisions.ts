@@ -1,7 +1,7 @@
-import { isTerminating } from '../../../kube/meta.ts';
+import { isObserved, isTerminating } from '../../../kube/meta.ts';
 import type { Pod, StatefulSet } from '../../../kube/types.ts';
 import { type History, templateIn } from '../workload/history.ts';
-import { couldComeFrom, isObserved, revisionLabelOf } from '../workload/provenance.ts';
+import { couldComeFrom, revisionLabelOf } from '../workload/provenance.ts';
 import { type Revision, templateBehind } from './identity.ts';
 
 export interface Revisions {

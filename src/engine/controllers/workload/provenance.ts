@@ -7,11 +7,6 @@ export function revisionLabelOf({ metadata }: Pod): string | undefined {
   return metadata.labels?.[REVISION_HASH_LABEL];
 }
 
-/** Whether the status speaks of the spec as it is now. */
-export function isObserved({ metadata, status }: StatefulSet | DaemonSet): boolean {
-  return (status.observedGeneration ?? 0) >= (metadata.generation ?? 1);
-}
-
 function isPartOf(part: unknown, whole: unknown): boolean {
   if (Array.isArray(part)) {
     return Array.isArray(whole) && part.every((item) => whole.some((other) => isPartOf(item, other)));

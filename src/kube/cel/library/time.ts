@@ -2,6 +2,7 @@
 import { isZoneName, zoneOffset } from '../../time-zones.ts';
 import { DAY, MINUTE, parseDuration } from '../../time.ts';
 import { DURATION, fail, int, Tagged, TIMESTAMP } from '../values.ts';
+import { unconvertible } from './core.ts';
 import type { Library } from './overloads.ts';
 
 type Duration = Tagged<bigint>;
@@ -15,7 +16,6 @@ const RFC_3339 = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[-+]\d\d:\d\d)
 
 const duration = (nanos: bigint): Duration => new Tagged(DURATION, int(nanos));
 const nanosOf = (time: Timestamp): bigint => time.identity as bigint;
-const unreadable = (type: string): never => fail(`type conversion error from 'string' to '${type}'`);
 
 function timestamp(nanos: bigint, offsetMs = 0): Timestamp {
   return nanos < YEAR_1 || nanos >= YEAR_10000 ? fail('timestamp overflow') : new Tagged(TIMESTAMP, offsetMs, nanos);
@@ -30,7 +30,7 @@ function offsetOf(zone: string, atMs: number): number {
 function parseTimestamp(text: string): Timestamp {
   const [, seconds, fraction = '', zone] = RFC_3339.exec(text) ?? [];
   const ms = Date.parse(seconds + zone);
-  if (Number.isNaN(ms)) unreadable(TIMESTAMP);
+  if (Number.isNaN(ms)) unconvertible(TIMESTAMP);
   return timestamp(BigInt(ms) * MILLI + BigInt(fraction.padEnd(9, '0').slice(0, 9)), offsetOf(zone, ms));
 }
 
@@ -79,7 +79,7 @@ export const time: Library = {
   'timestamp(int): timestamp': (seconds: bigint) => timestamp(seconds * SECOND),
   'duration(string): duration': (text: string) => {
     const nanos = Math.round((parseDuration(text) ?? NaN) * 1e6);
-    return Math.abs(nanos) < 2 ** 63 ? duration(BigInt(nanos)) : unreadable(DURATION);
+    return Math.abs(nanos) < 2 ** 63 ? duration(BigInt(nanos)) : unconvertible(DURATION);
   },
   'string(timestamp): string': timestampText,
   'string(duration): string': durationText,

@@ -1,9 +1,9 @@
 // ConfigMaps and Secrets.
 import { toBase64 } from '../../../kube/base64.ts';
 import { checkConfigKey } from '../../../kube/names.ts';
-import { baseName, cleanPath, isFolder, readFile, toText } from '../../../render/files.ts';
+import { cut } from '../../../kube/text.ts';
+import { baseName, cleanPath, isFolder, isText, readFile, toText } from '../../../render/files.ts';
 import type { Call } from '../../call.ts';
-import { cut } from '../../change.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
 import { flag } from '../../flags.ts';
@@ -69,7 +69,6 @@ function itemsOf(call: Call, kind: 'ConfigMap' | 'Secret', name: string): Item[]
 }
 
 const encoded = (items: Item[]) => Object.fromEntries(items.map(([key, content]) => [key, toBase64(content)]));
-const isText = ([, content]: Item) => typeof content === 'string' || !toText(content).includes('\uFFFD');
 
 function registryConfig({ flags }: Call): string {
   const [username, password, email] = ['username', 'password', 'email'].map(
@@ -98,8 +97,10 @@ export const CONFIG_GENERATORS: Command[] = [
     build(name, call) {
       const items = itemsOf(call, 'ConfigMap', name);
       return {
-        data: Object.fromEntries(items.filter(isText).map(([key, content]) => [key, toText(content)])),
-        binaryData: encoded(items.filter((item) => !isText(item))),
+        data: Object.fromEntries(
+          items.filter(([, content]) => isText(content)).map(([key, content]) => [key, toText(content)]),
+        ),
+        binaryData: encoded(items.filter(([, content]) => !isText(content))),
       };
     },
   }),

@@ -1,6 +1,6 @@
+import { cut } from '../../../kube/text.ts';
 import type { networking } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
-import { cut } from '../../change.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
 import { flag, type FlagTable } from '../../flags.ts';

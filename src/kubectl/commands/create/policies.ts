@@ -1,8 +1,8 @@
 // Namespaces, and the objects that limit what happens in them.
 import { canonicalQuantity } from '../../../kube/quantity.ts';
 import { toLabelSelector } from '../../../kube/selector-text.ts';
+import { cut } from '../../../kube/text.ts';
 import type { ResourceList } from '../../../kube/types.ts';
-import { cut } from '../../change.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
 import { flag } from '../../flags.ts';

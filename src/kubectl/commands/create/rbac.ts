@@ -1,8 +1,8 @@
 import { groupOf } from '../../../kube/meta.ts';
+import { cut } from '../../../kube/text.ts';
 import type { rbac } from '../../../kube/types.ts';
 import { RBAC_GROUP } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
-import { cut } from '../../change.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
 import { flag } from '../../flags.ts';

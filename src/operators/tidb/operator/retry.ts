@@ -1,7 +1,7 @@
 // The StatefulSet controller backs off for ever longer when it is refused. Any write to its set makes it try again.
 import type { Context, Reader } from '../../../engine/api/api.ts';
 import { nameHash } from '../../../kube/hash.ts';
-import { isTerminating, withMetadata } from '../../../kube/meta.ts';
+import { isObserved, isTerminating, withMetadata } from '../../../kube/meta.ts';
 import { fromTimestamp, MINUTE } from '../../../kube/time.ts';
 import type { StatefulSet } from '../../../kube/types.ts';
 import { podOrdinal, podsOf } from '../lookup.ts';
@@ -9,7 +9,7 @@ import { isForced, pdKeyOf } from '../names.ts';
 import { stateOf } from '../pd/state.ts';
 import { settingsOf } from '../settings.ts';
 import type { Part } from './template.ts';
-import { isObserved, isOutdated, partitionOf } from './upgrade.ts';
+import { isOutdated, partitionOf } from './upgrade.ts';
 
 const SYNC_TIMESTAMP = 'tidb.pingcap.com/sync-timestamp';
 /** A digest of what the webhook decides by. It spares a watcher the rest of the minute once PD is done. */

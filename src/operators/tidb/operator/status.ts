@@ -1,6 +1,6 @@
 // A TidbCluster's status: what its sets report, and what PD last answered.
 import type { Context, Reader } from '../../../engine/api/api.ts';
-import { conditionOf, splitKey, withCondition } from '../../../kube/meta.ts';
+import { conditionOf, isObserved, splitKey, withCondition } from '../../../kube/meta.ts';
 import { toTimestamp } from '../../../kube/time.ts';
 import type { Condition } from '../../../kube/types.ts';
 import { isAlive, podsOf } from '../lookup.ts';
@@ -9,7 +9,7 @@ import { type Member, outageOf, type PdState, stateOf, type Store } from '../pd/
 import { type Component, COMPONENTS, type ComponentStatus, type PdMemberStatus } from '../types.ts';
 import type { StoreStatus, TidbCluster, TidbClusterStatus } from '../types.ts';
 import { hasWantedTemplate, imageIn } from './template.ts';
-import { isObserved, isRollingOut } from './upgrade.ts';
+import { isRollingOut } from './upgrade.ts';
 
 /** The condition that says why the operator cannot carry out the spec. Absent while it can. */
 export const STALLED = 'Stalled';

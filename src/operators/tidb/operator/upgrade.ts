@@ -1,6 +1,6 @@
 // An upgrade lowers the set's partition one ordinal at a time. Making each restart safe is left to the webhook.
 import type { Reader } from '../../../engine/api/api.ts';
-import { isTerminating, keyOf } from '../../../kube/meta.ts';
+import { isObserved, isTerminating, keyOf } from '../../../kube/meta.ts';
 import { isReady } from '../../../kube/pod.ts';
 import type { Pod, StatefulSet } from '../../../kube/types.ts';
 import { REVISION_HASH_LABEL } from '../../../kube/well-known.ts';
@@ -12,11 +12,6 @@ import type { Part } from './template.ts';
 
 export function partitionOf({ spec }: StatefulSet): number {
   return spec.updateStrategy?.rollingUpdate?.partition ?? 0;
-}
-
-/** Whether the status speaks of the spec as it is now. */
-export function isObserved({ metadata, status }: StatefulSet): boolean {
-  return (status.observedGeneration ?? 0) >= (metadata.generation ?? 1);
 }
 
 export function isOutdated({ metadata }: Pod, set: StatefulSet): boolean {

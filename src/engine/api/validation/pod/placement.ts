@@ -2,11 +2,11 @@
 import { duplicate, forbidden, invalid, required, unsupported } from '../../../../kube/field-errors.ts';
 import { own } from '../../../../kube/json.ts';
 import { checkDnsSubdomain, checkLabelValue, checkDnsLabel, checkQualifiedName } from '../../../../kube/names.ts';
+import { TAINT_EFFECTS } from '../../../../kube/taints.ts';
 import type { core, LabelSelector } from '../../../../kube/types.ts';
 import { conforms, eachOf, type Faults, itemsOf, oneOf } from '../checks.ts';
 import { NEEDS_VALUES, TAKES_NO_VALUES, validateSelector } from '../metadata.ts';
 
-export const TAINT_EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 
