@@ -57,7 +57,7 @@ export function MapBar(): ReactNode {
       <div className="row">
         {isEmpty ? (
           <p className="muted">
-            There are no nodes. <span className="changes">Add some for pods to run on.</span>
+            There are no nodes. <span className="changes">Add some first.</span>
           </p>
         ) : (
           <SpreadSummary />

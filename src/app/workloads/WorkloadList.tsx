@@ -2,6 +2,7 @@ import { Minus, Plus, Shield } from 'lucide-react';
 import { lazy, memo, type ReactNode, useState } from 'react';
 import { parseRef } from '../../insight/workload.ts';
 import type { WorkloadRow } from '../../workers/protocol.ts';
+import { isEmbedded } from '../embedded/mode.ts';
 import { scale } from '../store/commands.ts';
 import { isPastOpening } from '../store/first-picture.ts';
 import { useDisplayNames } from '../store/display-names.ts';
@@ -111,7 +112,9 @@ export default function WorkloadList(): ReactNode {
           onChange={(event) => setFilter(event.target.value)}
         />
       )}
-      {workloads.size === 0 && <p className="muted">None yet. Add one, or paste YAML anywhere.</p>}
+      {workloads.size === 0 && (
+        <p className="muted">{isEmbedded ? 'No workloads yet.' : 'None yet. Add one, or paste YAML anywhere.'}</p>
+      )}
       {found.length > MAX_MOUNTED ? (
         <Boundary>
           <LongList rows={found}>{item}</LongList>
