@@ -1,10 +1,11 @@
 // StackDefinition and TemplateSource.
-import { customKind, type OpenApiSchema } from '../../engine/api/custom/index.ts';
+import { customKind } from '../../engine/api/custom/index.ts';
 import type { Kind } from '../../engine/api/kind.ts';
 import { improviseKind } from '../../engine/api/load-reader.ts';
 import { invalid } from '../../kube/field-errors.ts';
 import { groupOf } from '../../kube/meta.ts';
 import type { JsonObject, KubeObject } from '../../kube/types.ts';
+import { AGE, column, listOf, mapOf, open, OWN_VERSION, record, TEXT } from '../kinds.ts';
 import type { ParentKind } from './reconciler.ts';
 
 /** On a StackDefinition, `"true"` turns on the finalizer, deletion priorities and the controller check. */
@@ -29,30 +30,19 @@ export interface TemplateSource extends KubeObject {
   spec: { image: string; files?: Record<string, string>; binaryFiles?: Record<string, string> };
 }
 
-const TEXT: OpenApiSchema = { type: 'string' };
-const OPEN: OpenApiSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
-const listOf = (items: OpenApiSchema): OpenApiSchema => ({ type: 'array', items });
-const mapOf = (additionalProperties: OpenApiSchema): OpenApiSchema => ({ type: 'object', additionalProperties });
-const record = (properties: Record<string, OpenApiSchema>, ...required: string[]): OpenApiSchema => ({
-  type: 'object',
-  properties,
-  required,
-});
-
-const BINDING = record({ from: TEXT, to: TEXT }, 'from', 'to');
-const OVERLAY = record(
-  { apiVersion: TEXT, kind: TEXT, name: TEXT, bindings: listOf(BINDING) },
+const BINDING = record({ from: TEXT, to: TEXT }, ['from', 'to']);
+const OVERLAY = record({ apiVersion: TEXT, kind: TEXT, name: TEXT, bindings: listOf(BINDING) }, [
   'apiVersion',
   'kind',
   'name',
-);
+]);
 const BEHAVIOR = record({
-  crd: record({ apiVersion: TEXT, kind: TEXT }, 'apiVersion', 'kind'),
+  crd: record({ apiVersion: TEXT, kind: TEXT }, ['apiVersion', 'kind']),
   source: record({ image: TEXT, path: TEXT }),
   engine: record({
     type: TEXT,
     controllerImage: TEXT,
-    kustomize: record({ kustomization: OPEN, overlays: listOf(OVERLAY) }),
+    kustomize: record({ kustomization: open(), overlays: listOf(OVERLAY) }),
   }),
 });
 
@@ -75,11 +65,8 @@ function standInFor(definition: StackDefinition): Kind | undefined {
     ...improviseKind(parent),
     namespaced: true,
     status: true,
-    schema: OPEN,
-    columns: [
-      { name: 'Synced', type: 'string', jsonPath: '.status.conditions[?(@.type=="Synced")].status' },
-      { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
-    ],
+    schema: open(),
+    columns: [column('Synced', '.status.conditions[?(@.type=="Synced")].status'), AGE],
   });
 }
 
@@ -88,7 +75,7 @@ export const stackDefinitionKind = customKind<StackDefinition>({
   kind: 'StackDefinition',
   plural: 'stackdefinitions',
   namespaced: true,
-  schema: record({ spec: { ...OPEN, properties: { behavior: BEHAVIOR, permissionScope: TEXT } }, status: OPEN }),
+  schema: record({ spec: open({ behavior: BEHAVIOR, permissionScope: TEXT }), status: open() }),
   warnings: (definition) => [faultOf(definition) ?? []].flat(),
   defines: standInFor,
 });
@@ -96,15 +83,12 @@ export const stackDefinitionKind = customKind<StackDefinition>({
 const isBase64 = (text: string): boolean => /^[A-Za-z\d+/]*={0,2}$/.test(text) && text.length % 4 === 0;
 
 export const templateSourceKind = customKind<TemplateSource>({
-  apiVersion: 'kubarium/v1',
+  apiVersion: OWN_VERSION,
   kind: 'TemplateSource',
   plural: 'templatesources',
   namespaced: false,
-  schema: record({ spec: record({ image: TEXT, files: mapOf(TEXT), binaryFiles: mapOf(TEXT) }, 'image') }, 'spec'),
-  columns: [
-    { name: 'Image', type: 'string', jsonPath: '.spec.image' },
-    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
-  ],
+  schema: record({ spec: record({ image: TEXT, files: mapOf(TEXT), binaryFiles: mapOf(TEXT) }, ['image']) }, ['spec']),
+  columns: [column('Image', '.spec.image'), AGE],
   validate: ({ spec }) =>
     Object.entries(spec.binaryFiles ?? {})
       .filter(([, text]) => !isBase64(text.replace(/\s/g, '')))

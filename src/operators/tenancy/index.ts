@@ -1,9 +1,11 @@
 // Unikorn's organizations, projects and clusters, with a small Argo CD and a small cloud for them to talk to.
 import type { Plugin } from '../../engine/plugin.ts';
-import { applicationKind, settingsKind, tenantKinds } from './kinds.ts';
+import { tenantKinds } from './kinds.ts';
+import { applicationKind } from './outside/application.ts';
 import { argoController } from './outside/argo.ts';
 import { standInControllers, standInKinds } from './outside/stand-ins.ts';
 import { tenantControllers } from './reconcile/controller.ts';
+import { settingsKind } from './settings.ts';
 
 export const tenancyOperator: Plugin = {
   kinds: [...tenantKinds, applicationKind, ...standInKinds, settingsKind],

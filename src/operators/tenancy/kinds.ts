@@ -1,28 +1,9 @@
-// The six kinds of tenant, Argo CD's Application, and the operator's own settings.
-import { customKind, type OpenApiSchema } from '../../engine/api/custom/index.ts';
+// The six kinds of tenant.
+import { customKind } from '../../engine/api/custom/index.ts';
 import type { Kind, PrinterColumn } from '../../engine/api/kind.ts';
+import { AGE, column, type Fields, listOf, open, SWITCH, TEXT } from '../kinds.ts';
 import { DeveloperVersion, NameLabel } from './constants.ts';
-import {
-  type Application,
-  IDENTITY_VERSION,
-  type TenancyOperator,
-  type Tenant,
-  type TenantKind,
-  UNIKORN_VERSION,
-} from './types.ts';
-
-type Fields = Record<string, OpenApiSchema>;
-
-const TEXT = { type: 'string' };
-const SWITCH = { type: 'boolean' };
-const listOf = (items: OpenApiSchema): OpenApiSchema => ({ type: 'array', items });
-const open = (properties: Fields = {}, required?: string[]): OpenApiSchema => ({
-  type: 'object',
-  properties,
-  required,
-  'x-kubernetes-preserve-unknown-fields': true,
-});
-const column = (name: string, jsonPath: string): PrinterColumn => ({ name, type: 'string', jsonPath });
+import { IDENTITY_VERSION, type Tenant, type TenantKind, UNIKORN_VERSION } from './types.ts';
 
 const NAMESPACE = column('namespace', '.status.namespace');
 const BUNDLE = column('bundle', '.spec.applicationBundle');
@@ -46,7 +27,7 @@ function tenantKind(kind: TenantKind, columns: PrinterColumn[], fields: Fields, 
       column('display name', `.metadata.labels['${NameLabel.replaceAll('.', '\\.')}']`),
       ...columns,
       column('status', '.status.conditions[?(@.type=="Available")].reason'),
-      { name: 'age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+      AGE,
     ],
     schema: {
       type: 'object',
@@ -90,49 +71,3 @@ export const tenantKinds = [
     ['clusterId'],
   ),
 ];
-
-const STRINGS = { type: 'object', additionalProperties: TEXT };
-
-/** Open throughout, so that Applications which have nothing to do with Unikorn are kept as they are. */
-export const applicationKind = customKind<Application>({
-  apiVersion: 'argoproj.io/v1alpha1',
-  kind: 'Application',
-  plural: 'applications',
-  shortNames: ['app', 'apps'],
-  namespaced: true,
-  status: true,
-  columns: [column('Sync Status', '.status.sync.status'), column('Health Status', '.status.health.status')],
-  schema: open({
-    spec: open({
-      source: open({
-        repoURL: TEXT,
-        chart: TEXT,
-        helm: open({ releaseName: TEXT, valuesObject: open({ hostNamespace: TEXT, commonAnnotations: STRINGS }) }),
-      }),
-      destination: open({ name: TEXT, namespace: TEXT }),
-    }),
-    status: open(),
-  }),
-});
-
-export const DEFAULT_SETTINGS: TenancyOperator = {
-  apiVersion: 'kubarium/v1',
-  kind: 'TenancyOperator',
-  metadata: { name: 'unikorn' },
-  spec: { stopping: false },
-};
-
-export const settingsKind = customKind<TenancyOperator>({
-  apiVersion: DEFAULT_SETTINGS.apiVersion,
-  kind: DEFAULT_SETTINGS.kind,
-  plural: 'tenancyoperators',
-  namespaced: false,
-  hidden: true,
-  columns: [{ name: 'Stopping', type: 'boolean', jsonPath: '.spec.stopping' }],
-  validateName: (name) =>
-    name === DEFAULT_SETTINGS.metadata.name ? [] : [`must be ${DEFAULT_SETTINGS.metadata.name}`],
-  schema: {
-    type: 'object',
-    properties: { spec: { type: 'object', default: {}, properties: { stopping: { ...SWITCH, default: false } } } },
-  },
-});

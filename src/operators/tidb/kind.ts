@@ -1,5 +1,5 @@
 import { stringify, parse } from 'smol-toml';
-import { customKind, type OpenApiSchema } from '../../engine/api/custom/index.ts';
+import { customKind } from '../../engine/api/custom/index.ts';
 import type { PrinterColumn } from '../../engine/api/kind.ts';
 import { type FieldError, invalid, required } from '../../kube/field-errors.ts';
 import { isRecord } from '../../kube/json.ts';
@@ -7,6 +7,7 @@ import { compareQuantities } from '../../kube/quantity.ts';
 import { messageOf } from '../../kube/text.ts';
 import { parseDuration } from '../../kube/time.ts';
 import type { ResourceList } from '../../kube/types.ts';
+import { AGE, ANYTHING, column, type Fields, listOf, mapOf, open, SWITCH, TEXT } from '../kinds.ts';
 import { TITLES } from './names.ts';
 import { type Component, COMPONENTS, type ComponentSpec, type TidbCluster } from './types.ts';
 
@@ -14,24 +15,17 @@ const MAX_REPLICAS = 200;
 /** What leaves room for `-tikv-` and a revision's hash in a label's 63 characters. */
 const MAX_NAME_LENGTH = 47;
 
-const TEXT: OpenApiSchema = { type: 'string' };
-const TEXTS: OpenApiSchema = { type: 'object', additionalProperties: TEXT };
-const ANYTHING: OpenApiSchema = { 'x-kubernetes-preserve-unknown-fields': true };
-const RESOURCES: OpenApiSchema = { type: 'object', additionalProperties: ANYTHING };
+const TEXTS = mapOf(TEXT);
+const RESOURCES = mapOf(ANYTHING);
 
-/** A mapping that keeps the many fields of the real kind that are not listed here. */
-function open(properties: OpenApiSchema['properties'] = {}, needed?: string[]): OpenApiSchema {
-  return { ...ANYTHING, type: 'object', properties, required: needed };
-}
-
-const POD_SETTINGS: OpenApiSchema['properties'] = {
+const POD_SETTINGS: Fields = {
   version: { type: 'string', pattern: '^([A-Za-z0-9_][A-Za-z0-9_.-]{0,127})?$' },
   labels: TEXTS,
   annotations: TEXTS,
   nodeSelector: TEXTS,
   affinity: open(),
-  tolerations: { type: 'array', items: open() },
-  topologySpreadConstraints: { type: 'array', items: open({ topologyKey: TEXT }, ['topologyKey']) },
+  tolerations: listOf(open()),
+  topologySpreadConstraints: listOf(open({ topologyKey: TEXT }, ['topologyKey'])),
   schedulerName: TEXT,
   priorityClassName: TEXT,
   imagePullPolicy: { type: 'string', enum: ['Always', 'IfNotPresent', 'Never'] },
@@ -46,7 +40,7 @@ const COMPONENT = open(
     image: TEXT,
     requests: RESOURCES,
     limits: RESOURCES,
-    env: { type: 'array', items: open({ name: TEXT }, ['name']) },
+    env: listOf(open({ name: TEXT }, ['name'])),
     storageClassName: TEXT,
     config: ANYTHING,
     evictLeaderTimeout: TEXT,
@@ -91,12 +85,12 @@ function* checkComponent(tc: TidbCluster, component: Component, spec: ComponentS
 }
 
 function columnsOf(component: Component): PrinterColumn[] {
-  const storage = { name: 'Storage', type: 'string', jsonPath: `.spec.${component}.requests.storage` };
+  const storage = column('Storage', `.spec.${component}.requests.storage`);
   return [
-    { name: TITLES[component], type: 'string', jsonPath: `.status.${component}.image` },
+    column(TITLES[component], `.status.${component}.image`),
     ...(component === 'tidb' ? [] : [storage]),
-    { name: 'Ready', type: 'integer', jsonPath: `.status.${component}.statefulSet.readyReplicas` },
-    { name: 'Desire', type: 'integer', jsonPath: `.spec.${component}.replicas` },
+    column('Ready', `.status.${component}.statefulSet.readyReplicas`, 'integer'),
+    column('Desire', `.spec.${component}.replicas`, 'integer'),
   ];
 }
 
@@ -108,10 +102,10 @@ export const tidbClusterKind = customKind<TidbCluster>({
   namespaced: true,
   status: true,
   columns: [
-    { name: 'Ready', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].status' },
+    column('Ready', '.status.conditions[?(@.type=="Ready")].status'),
     ...COMPONENTS.flatMap(columnsOf),
     { name: 'Status', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].message', priority: 1 },
-    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+    AGE,
   ],
   schema: {
     type: 'object',
@@ -120,7 +114,7 @@ export const tidbClusterKind = customKind<TidbCluster>({
         ...open({
           ...POD_SETTINGS,
           ...Object.fromEntries(COMPONENTS.map((component) => [component, COMPONENT])),
-          paused: { type: 'boolean' },
+          paused: SWITCH,
           timezone: TEXT,
           clusterDomain: TEXT,
           cluster: open({ name: TEXT, namespace: TEXT }, ['name']),
@@ -129,7 +123,7 @@ export const tidbClusterKind = customKind<TidbCluster>({
       },
       status: open({
         ...Object.fromEntries(COMPONENTS.map((component) => [component, open()])),
-        conditions: { type: 'array', items: open() },
+        conditions: listOf(open()),
       }),
     },
   },

@@ -1,7 +1,7 @@
 // What the operator's Helm chart would fix at installation, as one object that kubectl can patch.
 import type { Reader } from '../../engine/api/api.ts';
-import { customKind } from '../../engine/api/custom/index.ts';
 import type { KubeObject } from '../../kube/types.ts';
+import { column, listOf, OWN_VERSION, record, settingsKindOf, SWITCH, TEXT } from '../kinds.ts';
 import { OPERATOR } from './names.ts';
 
 export const WEBHOOK_MODES = ['Enabled', 'Disabled', 'Unreachable'] as const;
@@ -31,41 +31,24 @@ declare module '../../kube/types.ts' {
 }
 
 export const DEFAULT_SETTINGS: TidbOperator = {
-  apiVersion: 'kubarium/v1',
+  apiVersion: OWN_VERSION,
   kind: 'TidbOperator',
   metadata: { name: OPERATOR },
   spec: { webhook: 'Enabled', failurePolicy: 'Ignore', features: {}, extraServiceAccounts: [] },
 };
 
-const GATE = { type: 'boolean', default: false };
+const GATE = { ...SWITCH, default: false };
 
-export const settingsKind = customKind<TidbOperator>({
-  apiVersion: DEFAULT_SETTINGS.apiVersion,
-  kind: DEFAULT_SETTINGS.kind,
-  plural: 'tidboperators',
-  namespaced: false,
-  hidden: true,
-  columns: [
-    { name: 'Webhook', type: 'string', jsonPath: '.spec.webhook' },
-    { name: 'Failure policy', type: 'string', jsonPath: '.spec.failurePolicy' },
-  ],
-  validateName: (name) => (name === OPERATOR ? [] : [`must be ${OPERATOR}`]),
-  schema: {
-    type: 'object',
-    properties: {
-      spec: {
-        type: 'object',
-        default: {},
-        properties: {
-          webhook: { type: 'string', enum: WEBHOOK_MODES, default: DEFAULT_SETTINGS.spec.webhook },
-          failurePolicy: { type: 'string', enum: FAILURE_POLICIES, default: DEFAULT_SETTINGS.spec.failurePolicy },
-          features: { type: 'object', default: {}, properties: { AdvancedStatefulSet: GATE, AutoScaling: GATE } },
-          extraServiceAccounts: { type: 'array', items: { type: 'string' }, default: [] },
-        },
-      },
-    },
+export const settingsKind = settingsKindOf(
+  DEFAULT_SETTINGS,
+  {
+    webhook: { ...TEXT, enum: WEBHOOK_MODES, default: DEFAULT_SETTINGS.spec.webhook },
+    failurePolicy: { ...TEXT, enum: FAILURE_POLICIES, default: DEFAULT_SETTINGS.spec.failurePolicy },
+    features: { ...record({ AdvancedStatefulSet: GATE, AutoScaling: GATE }), default: {} },
+    extraServiceAccounts: { ...listOf(TEXT), default: [] },
   },
-});
+  [column('Webhook', '.spec.webhook'), column('Failure policy', '.spec.failurePolicy')],
+);
 
 export function settingsOf(api: Reader): Settings {
   return (api.get('TidbOperator', OPERATOR) ?? DEFAULT_SETTINGS).spec;

@@ -1,13 +1,12 @@
 // Cloud identities, physical networks and remote clusters: objects that become ready after a time, stall or fail.
-import { customKind } from '../../../engine/api/custom/index.ts';
 import type { Kind } from '../../../engine/api/kind.ts';
 import type { Controller } from '../../../engine/controller.ts';
 import { hasFinalizer, isTerminating, withoutFinalizer } from '../../../kube/meta.ts';
 import { fromTimestamp, SECOND } from '../../../kube/time.ts';
 import type { Manifest, ObjectMeta } from '../../../kube/types.ts';
+import { AGE, column, hiddenKind, OWN_VERSION, record, TEXT } from '../../kinds.ts';
 import { BEHAVIORS, STAND_IN_KINDS, type StandIn, type StandInKind } from '../types.ts';
 
-const VERSION = 'kubarium/v1';
 /** Holds a remote cluster while its machines are torn down. */
 const MACHINES_FINALIZER = 'kubarium/machines';
 const TEARDOWN_MS = 5 * SECOND;
@@ -20,36 +19,20 @@ const TRAITS: Record<StandInKind, { plural: string; seconds: number }> = {
 
 export function standInManifest(kind: StandInKind, metadata: ObjectMeta): Manifest {
   const held = kind === 'RemoteCluster' && { finalizers: [MACHINES_FINALIZER] };
-  return { apiVersion: VERSION, kind, metadata: { ...metadata, ...held } };
+  return { apiVersion: OWN_VERSION, kind, metadata: { ...metadata, ...held } };
 }
 
 export const standInKinds = STAND_IN_KINDS.map((kind): Kind<StandIn> =>
-  customKind<StandIn>({
-    apiVersion: VERSION,
+  hiddenKind<StandIn>({
     kind,
     plural: TRAITS[kind].plural,
     namespaced: true,
-    hidden: true,
-    status: true,
-    columns: [
-      { name: 'Behavior', type: 'string', jsonPath: '.spec.behavior' },
-      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
-      { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
-    ],
-    schema: {
-      type: 'object',
-      properties: {
-        spec: {
-          type: 'object',
-          default: {},
-          properties: {
-            behavior: { type: 'string', enum: BEHAVIORS, default: 'Normal' },
-            seconds: { type: 'integer', minimum: 0, default: TRAITS[kind].seconds },
-          },
-        },
-        status: { type: 'object', properties: { phase: { type: 'string' } } },
-      },
+    columns: [column('Behavior', '.spec.behavior'), column('Phase', '.status.phase'), AGE],
+    spec: {
+      behavior: { ...TEXT, enum: BEHAVIORS, default: 'Normal' },
+      seconds: { type: 'integer', minimum: 0, default: TRAITS[kind].seconds },
     },
+    status: record({ phase: TEXT }),
   }),
 );
 

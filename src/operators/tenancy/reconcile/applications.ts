@@ -8,7 +8,7 @@ import { isTerminating, keyOf, withFinalizer, withMetadata } from '../../../kube
 import { hasLabels } from '../../../kube/selectors.ts';
 import { ApplicationIDLabel, ApplicationLabel, DeveloperVersion, OrganizationLabel } from '../constants.ts';
 import { applicationIdOf, identityOf, organizationsOf, TenancyError } from '../identity.ts';
-import { applicationKind } from '../kinds.ts';
+import { applicationKind } from '../outside/application.ts';
 import { ARGO_NAMESPACE, IN_CLUSTER, registrationsOf, RESOURCES_FINALIZER } from '../outside/argo.ts';
 import { REPOSITORY } from '../outside/charts.ts';
 import type { Application, ChartValues, Tenant } from '../types.ts';

@@ -4,7 +4,7 @@ import { type Controller, type Result, watch } from '../../../engine/controller.
 import { isTerminating, keyOf, withFinalizer, withoutFinalizer } from '../../../kube/meta.ts';
 import { DefaultYieldTimeout, Finalizer } from '../constants.ts';
 import { availabilityOf } from '../identity.ts';
-import { DEFAULT_SETTINGS } from '../kinds.ts';
+import { DEFAULT_SETTINGS } from '../settings.ts';
 import { type Tenant, TENANT_KINDS, type TenantKind } from '../types.ts';
 import { applicationSetSteps, clusterSteps, computeClusterSteps, managerSteps } from './clusters.ts';
 import { ownNamespace, projectSteps } from './namespaces.ts';

@@ -1,7 +1,7 @@
 // PD, TiDB's placement driver, is no part of Kubernetes. Its state is a hidden object, so that it is saved and forked.
-import { customKind } from '../../../engine/api/custom/index.ts';
 import { forbidden } from '../../../kube/field-errors.ts';
 import type { KubeObject } from '../../../kube/types.ts';
+import { column, hiddenKind, listOf, open } from '../../kinds.ts';
 import type { StoreState } from '../types.ts';
 
 export interface Member {
@@ -82,34 +82,19 @@ export const NEW_STATE: PdState = {
   incidents: [],
 };
 
-const IDS = { type: 'array', items: { type: 'integer' } };
+const IDS = listOf({ type: 'integer' });
 
-export const pdKind = customKind<PdCluster>({
-  apiVersion: 'kubarium/v1',
+export const pdKind = hiddenKind<PdCluster>({
   kind: 'PdCluster',
   plural: 'pdclusters',
   namespaced: true,
-  hidden: true,
-  status: true,
-  columns: [
-    { name: 'Leader', type: 'string', jsonPath: '.status.leader' },
-    { name: 'Max replicas', type: 'integer', jsonPath: '.spec.maxReplicas' },
-  ],
-  schema: {
-    type: 'object',
-    properties: {
-      spec: {
-        type: 'object',
-        default: {},
-        properties: {
-          maxReplicas: { type: 'integer', minimum: 1, maximum: 9, default: 3 },
-          deleteStores: IDS,
-          deleteMembers: IDS,
-        },
-      },
-      status: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
-    },
+  columns: [column('Leader', '.status.leader'), column('Max replicas', '.spec.maxReplicas', 'integer')],
+  spec: {
+    maxReplicas: { type: 'integer', minimum: 1, maximum: 9, default: 3 },
+    deleteStores: IDS,
+    deleteMembers: IDS,
   },
+  status: open(),
   validateStatus: () => [forbidden('status', 'only PD writes its state')],
 });
 
