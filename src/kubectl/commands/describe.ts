@@ -5,10 +5,12 @@ import { ALL_NAMESPACES_FLAG, FILE_FLAGS, SELECTOR_FLAG } from '../common-flags.
 import { ACCESS_DESCRIBERS } from '../describe/access.ts';
 import { describeEvents } from '../describe/events.ts';
 import { describeAnything } from '../describe/generic.ts';
+import { JOB_DESCRIBERS } from '../describe/jobs.ts';
 import type { Describer } from '../describe/lines.ts';
 import { describeNetworkPolicy } from '../describe/network-policy.ts';
 import { NETWORK_DESCRIBERS } from '../describe/network.ts';
 import { describeNode } from '../describe/node.ts';
+import { describePod } from '../describe/pod.ts';
 import { SETTINGS_DESCRIBERS } from '../describe/settings.ts';
 import { STORAGE_DESCRIBERS } from '../describe/storage.ts';
 import { WORKLOAD_DESCRIBERS } from '../describe/workloads.ts';
@@ -21,10 +23,12 @@ import { NO_TYPE_HINT } from './get.ts';
 
 const DESCRIBERS = {
   ...WORKLOAD_DESCRIBERS,
+  ...JOB_DESCRIBERS,
   ...NETWORK_DESCRIBERS,
   ...STORAGE_DESCRIBERS,
   ...SETTINGS_DESCRIBERS,
   ...ACCESS_DESCRIBERS,
+  Pod: describePod,
   Node: describeNode,
   NetworkPolicy: describeNetworkPolicy,
 } as object as Record<string, Describer>;

@@ -2,7 +2,7 @@ import type { Reader } from '../../engine/api/api.ts';
 import { keyFor } from '../../kube/meta.ts';
 import type { Ingress, networking, Service } from '../../kube/types.ts';
 import { balancerAddresses } from '../print/network-columns.ts';
-import { abridged, formatLabels, NONE, pairsOf } from '../print/text.ts';
+import { abridged, formatLabels, NONE, pairsOf, UNSET } from '../print/text.ts';
 import {
   annotationLines,
   type Describer,
@@ -32,9 +32,9 @@ function endpointsOf(api: Reader, { metadata }: Service, portName = ''): string 
 const describeService: Describer<Service> = (service, { api, events }) => {
   const { spec } = service;
   const ports = (spec.ports ?? []).flatMap(({ name, port, protocol, targetPort, nodePort }) => [
-    `Port:\t${name ?? '<unset>'}\t${port}/${protocol}`,
+    `Port:\t${name ?? UNSET}\t${port}/${protocol}`,
     `TargetPort:\t${targetPort}/${protocol}`,
-    ...(nodePort ? [`NodePort:\t${name ?? '<unset>'}\t${nodePort}/${protocol}`] : []),
+    ...(nodePort ? [`NodePort:\t${name ?? UNSET}\t${nodePort}/${protocol}`] : []),
     `Endpoints:\t${endpointsOf(api, service, name)}`,
   ]);
   return [

@@ -8,7 +8,7 @@ import { formatTaint } from '../../kube/taints.ts';
 import { toTimestamp } from '../../kube/time.ts';
 import type { Node, Pod, ResourceList } from '../../kube/types.ts';
 import { nodeRoles } from '../print/cluster-columns.ts';
-import { since, sortedEntries } from '../print/text.ts';
+import { since, sortedEntries, UNSET } from '../print/text.ts';
 import { type Describer, fields, grid, indent, listed, longTime, optional, section, tags } from './lines.ts';
 
 const ALWAYS_SHOWN = ['cpu', 'memory', 'ephemeral-storage'];
@@ -81,10 +81,7 @@ export const describeNode: Describer<Node> = (node, { api, now, events }) => {
     ...fields({ CreationTimestamp: longTime(metadata.creationTimestamp) }),
     ...listed('Taints', taints.map(formatTaint)),
     ...fields({ Unschedulable: spec.unschedulable ?? false }),
-    ...section(
-      'Lease',
-      fields({ HolderIdentity: metadata.name, AcquireTime: '<unset>', RenewTime: longTime(renewedAt) }),
-    ),
+    ...section('Lease', fields({ HolderIdentity: metadata.name, AcquireTime: UNSET, RenewTime: longTime(renewedAt) })),
     ...section(
       'Conditions',
       grid(['Type', 'Status', 'LastHeartbeatTime', 'LastTransitionTime', 'Reason', 'Message'], conditions),

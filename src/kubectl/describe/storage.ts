@@ -2,7 +2,7 @@ import { isTerminating } from '../../kube/meta.ts';
 import type { Requirement } from '../../kube/selectors.ts';
 import type { PersistentVolume, PersistentVolumeClaim } from '../../kube/types.ts';
 import { accessModes, isDefaultClass, storageClassOf } from '../print/storage-columns.ts';
-import { formatLabels, NONE, since } from '../print/text.ts';
+import { formatLabels, NONE, since, UNSET } from '../print/text.ts';
 import {
   bracketed,
   type Describers,
@@ -85,7 +85,7 @@ export const STORAGE_DESCRIBERS: Describers = {
         Annotations: formatLabels(metadata.annotations),
         Provisioner: storageClass.provisioner,
         Parameters: formatLabels(storageClass.parameters),
-        AllowVolumeExpansion: expands === undefined ? '<unset>' : expands ? 'True' : 'False',
+        AllowVolumeExpansion: expands === undefined ? UNSET : expands ? 'True' : 'False',
       }),
       ...section('MountOptions', storageClass.mountOptions ?? [], NONE),
       ...optional({ ReclaimPolicy: storageClass.reclaimPolicy, VolumeBindingMode: storageClass.volumeBindingMode }),

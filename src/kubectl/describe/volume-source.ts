@@ -1,5 +1,5 @@
 import type { core, PersistentVolume } from '../../kube/types.ts';
-import { pairsOf } from '../print/text.ts';
+import { pairsOf, UNSET } from '../print/text.ts';
 import { fields, listed } from './lines.ts';
 
 type Source = Omit<core.IVolume, 'name'> | PersistentVolume['spec'];
@@ -16,7 +16,7 @@ function podSourceLines(volume: Omit<core.IVolume, 'name'>): string[] | undefine
   const { emptyDir, secret, configMap, persistentVolumeClaim: claim, projected, downwardAPI, ephemeral } = volume;
   if (emptyDir) {
     const Type = "EmptyDir (a temporary directory that shares a pod's lifetime)";
-    return fields({ Type, Medium: emptyDir.medium, SizeLimit: emptyDir.sizeLimit ?? '<unset>' });
+    return fields({ Type, Medium: emptyDir.medium, SizeLimit: emptyDir.sizeLimit ?? UNSET });
   }
   if (secret)
     return fields({

@@ -1,23 +1,10 @@
 import { controlledBy as ownedBy } from '../../engine/api/indexes.ts';
 import type { Reader } from '../../engine/api/api.ts';
-import { conditionOf, isTerminating } from '../../kube/meta.ts';
-import { isFinished } from '../../kube/pod.ts';
 import { formatSelector } from '../../kube/selectors.ts';
-import type {
-  batch,
-  core,
-  Deployment,
-  KubeObject,
-  Pod,
-  PodTemplate,
-  ReplicaSet,
-  ReplicationController,
-} from '../../kube/types.ts';
+import type { core, Deployment, KubeObject, ReplicaSet, ReplicationController } from '../../kube/types.ts';
 import { REVISION_ANNOTATION } from '../../kube/well-known.ts';
 import { selectorText } from '../print/column.ts';
-import { formatLabels, NONE, pairsOf, since } from '../print/text.ts';
-import { jobDuration } from '../print/workload-columns.ts';
-import { resourceLines } from './container.ts';
+import { formatLabels, NONE, pairsOf, UNSET } from '../print/text.ts';
 import {
   annotationLines,
   bracketed,
@@ -25,7 +12,6 @@ import {
   type Describer,
   type Describers,
   fields,
-  heading,
   identity,
   indent,
   listed,
@@ -35,68 +21,7 @@ import {
   type Surroundings,
   tags,
 } from './lines.ts';
-import {
-  conditionLines,
-  containerLines,
-  describeTemplate,
-  placementLines,
-  spreadLines,
-  volumeLines,
-} from './pod-spec.ts';
-
-const UNSET = '<unset>';
-
-const statusTable = (title: string, rows: string[]) => section(title, rows.length > 0 ? ['Type\tStatus', ...rows] : []);
-
-function phaseLines(pod: Pod, now: number): string[] {
-  const { deletionTimestamp, deletionGracePeriodSeconds } = pod.metadata;
-  if (!isTerminating(pod) || isFinished(pod)) return fields({ Status: pod.status.phase });
-  return fields({
-    Status: `Terminating (lasts ${since(deletionTimestamp, now)})`,
-    'Termination Grace Period': `${deletionGracePeriodSeconds}s`,
-  });
-}
-
-const describePod: Describer<Pod> = (pod, { now, events }) => {
-  const { spec, status } = pod;
-  const gates = spec.readinessGates?.map(
-    ({ conditionType: type }) => `${type} \t${conditionOf(pod, type)?.status ?? NONE} `,
-  );
-  return [
-    ...identity(pod),
-    ...optional({
-      Priority: spec.priority,
-      'Priority Class Name': spec.priorityClassName,
-      'Runtime Class Name': spec.runtimeClassName,
-      'Service Account': spec.serviceAccountName,
-      Node: spec.nodeName ? `${spec.nodeName}/${status.hostIP ?? ''}` : NONE,
-      'Start Time': status.startTime && longTime(status.startTime),
-    }),
-    ...tags(pod),
-    ...phaseLines(pod, now),
-    ...optional({
-      Reason: status.reason,
-      Message: status.message,
-      SeccompProfile: spec.securityContext?.seccompProfile?.type,
-    }),
-    ...fields({ IP: status.podIP }),
-    ...section('IPs', status.podIPs?.map(({ ip }) => `IP:\t${ip}`) ?? [], NONE),
-    ...controlledBy(pod),
-    ...optional({ NominatedNodeName: status.nominatedNodeName }),
-    ...section('Resources', resourceLines(spec.resources)),
-    ...containerLines(spec, '', pod),
-    ...statusTable('Readiness Gates', gates ?? []),
-    ...statusTable(
-      'Conditions',
-      status.conditions?.map((condition) => `${condition.type} \t${condition.status} `) ?? [],
-    ),
-    ...volumeLines(spec, ''),
-    ...fields({ 'QoS Class': status.qosClass }),
-    ...placementLines(spec, ''),
-    ...spreadLines(spec, ''),
-    ...events,
-  ];
-};
+import { conditionLines, describeTemplate } from './pod-spec.ts';
 
 function podsStatus(api: Reader, owner: KubeObject): string {
   const count = (phase: string) => ownedBy(api, 'Pod', owner).filter(({ status }) => status.phase === phase).length;
@@ -164,22 +89,7 @@ function claimLines({ metadata, spec }: Pick<core.IPersistentVolumeClaim, 'metad
   ];
 }
 
-const seconds = (amount: number | undefined) => (amount === undefined ? undefined : `${amount}s`);
-
-function jobTemplateLines(spec: batch.IJobSpec): string[] {
-  return [
-    ...optional({
-      Selector: spec.selector ? formatSelector(spec.selector) : UNSET,
-      Parallelism: spec.parallelism ?? UNSET,
-      Completions: spec.completions ?? UNSET,
-      'Active Deadline Seconds': seconds(spec.activeDeadlineSeconds),
-    }),
-    ...describeTemplate(spec.template as PodTemplate),
-  ];
-}
-
 export const WORKLOAD_DESCRIBERS: Describers = {
-  Pod: describePod,
   Deployment: describeDeployment,
   ReplicaSet: (set, around) => replicaLines(set, selectorText(set.spec.selector), around),
   ReplicationController: (set, around) => replicaLines(set, formatLabels(set.spec.selector), around),
@@ -221,52 +131,6 @@ export const WORKLOAD_DESCRIBERS: Describers = {
     ...describeTemplate(set.spec.template),
     ...events,
   ],
-  Job: (job, { now, events }) => {
-    const { spec, status } = job;
-    const { active = 0, ready, succeeded = 0, failed = 0 } = status;
-    return [
-      ...identity(job),
-      ...fields({ Selector: selectorText(spec.selector) }),
-      ...tags(job),
-      ...controlledBy(job),
-      ...optional({
-        Parallelism: spec.parallelism,
-        Completions: spec.completions ?? UNSET,
-        'Completion Mode': spec.completionMode,
-        Suspend: spec.suspend,
-        'Backoff Limit': spec.backoffLimit,
-        'TTL Seconds After Finished': spec.ttlSecondsAfterFinished,
-        'Start Time': status.startTime && longTime(status.startTime),
-        'Completed At': status.completionTime && longTime(status.completionTime),
-        Duration: status.completionTime && jobDuration(job, now),
-        'Active Deadline Seconds': seconds(spec.activeDeadlineSeconds),
-        'Pods Statuses': `${active} Active${ready === undefined ? '' : ` (${ready} Ready)`} / ${succeeded} Succeeded / ${failed} Failed`,
-        'Completed Indexes': spec.completionMode === 'Indexed' ? (status.completedIndexes ?? NONE) : undefined,
-      }),
-      ...describeTemplate(spec.template),
-      ...events,
-    ];
-  },
-  CronJob: (cronJob, { events }) => {
-    const { spec, status } = cronJob;
-    return [
-      ...heading(cronJob),
-      ...fields({
-        Schedule: spec.schedule,
-        'Concurrency Policy': spec.concurrencyPolicy,
-        Suspend: spec.suspend ? 'True' : 'False',
-        'Successful Job History Limit': spec.successfulJobsHistoryLimit ?? UNSET,
-        'Failed Job History Limit': spec.failedJobsHistoryLimit ?? UNSET,
-        'Starting Deadline Seconds': seconds(spec.startingDeadlineSeconds) ?? UNSET,
-      }),
-      ...(spec.jobTemplate.spec ? jobTemplateLines(spec.jobTemplate.spec) : []),
-      ...fields({
-        'Last Schedule Time': status.lastScheduleTime ? longTime(status.lastScheduleTime) : UNSET,
-        'Active Jobs': status.active?.map(({ name }) => name).join(', ') ?? NONE,
-      }),
-      ...events,
-    ];
-  },
   PodDisruptionBudget: (budget, { events }) => {
     const { spec, status } = budget;
     const counts = {

@@ -1,7 +1,7 @@
 import { conditionOf } from '../../kube/meta.ts';
 import type { ClusterRoleBinding, Event, Node, ResourceQuota, RoleBinding } from '../../kube/types.ts';
 import { AGE, type Columns, type ColumnsByKind } from './column.ts';
-import { NONE, since, sortedEntries } from './text.ts';
+import { NONE, since, sortedEntries, UNSET } from './text.ts';
 
 const ROLE_PREFIX = 'node-role.kubernetes.io/';
 const UNKNOWN = '<unknown>';
@@ -95,13 +95,12 @@ export const CLUSTER_COLUMNS: ColumnsByKind = {
   ValidatingWebhookConfiguration: { WEBHOOKS, AGE },
   ValidatingAdmissionPolicy: {
     VALIDATIONS: ({ spec }) => spec.validations?.length ?? 0,
-    PARAMKIND: ({ spec: { paramKind } }) => (paramKind ? `${paramKind.apiVersion}/${paramKind.kind}` : '<unset>'),
+    PARAMKIND: ({ spec: { paramKind } }) => (paramKind ? `${paramKind.apiVersion}/${paramKind.kind}` : UNSET),
     AGE,
   },
   ValidatingAdmissionPolicyBinding: {
     POLICYNAME: ({ spec }) => spec.policyName,
-    PARAMREF: ({ spec: { paramRef } }) =>
-      paramRef?.name ? `${paramRef.namespace ?? '*'}/${paramRef.name}` : '<unset>',
+    PARAMREF: ({ spec: { paramRef } }) => (paramRef?.name ? `${paramRef.namespace ?? '*'}/${paramRef.name}` : UNSET),
     AGE,
   },
   DeviceClass: { AGE },

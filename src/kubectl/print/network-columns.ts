@@ -1,6 +1,6 @@
 import type { Endpoints, Ingress, Service } from '../../kube/types.ts';
 import { AGE, type ColumnsByKind, selectorText } from './column.ts';
-import { abridged, formatLabels, NONE } from './text.ts';
+import { abridged, formatLabels, NONE, UNSET } from './text.ts';
 
 export function balancerAddresses({ status }: Service | Ingress): string[] {
   return [...new Set(status?.loadBalancer?.ingress?.flatMap(({ ip, hostname }) => ip ?? hostname ?? []))].sort();
@@ -35,8 +35,8 @@ export const NETWORK_COLUMNS: ColumnsByKind = {
   Endpoints: { ENDPOINTS: endpointAddresses, AGE },
   EndpointSlice: {
     ADDRESSTYPE: ({ addressType }) => addressType,
-    PORTS: ({ ports = [] }) => abridged(ports.map(({ port, name }) => port ?? name ?? '*')) || '<unset>',
-    ENDPOINTS: ({ endpoints = [] }) => abridged(endpoints.flatMap(({ addresses }) => addresses)) || '<unset>',
+    PORTS: ({ ports = [] }) => abridged(ports.map(({ port, name }) => port ?? name ?? '*')) || UNSET,
+    ENDPOINTS: ({ endpoints = [] }) => abridged(endpoints.flatMap(({ addresses }) => addresses)) || UNSET,
     AGE,
   },
   Ingress: {

@@ -1,10 +1,9 @@
 import { isTerminating } from '../../kube/meta.ts';
 import type { PersistentVolume, PersistentVolumeClaim, StorageClass } from '../../kube/types.ts';
 import { AGE, type ColumnsByKind } from './column.ts';
-import { NONE } from './text.ts';
+import { NONE, UNSET } from './text.ts';
 
 const MODES = { ReadWriteOnce: 'RWO', ReadOnlyMany: 'ROX', ReadWriteMany: 'RWX', ReadWriteOncePod: 'RWOP' };
-const UNSET = '<unset>';
 
 export function accessModes(modes: readonly string[] = []): string {
   return Object.entries(MODES)

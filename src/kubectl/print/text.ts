@@ -4,6 +4,7 @@ import { fromTimestamp } from '../../kube/time.ts';
 import type { Labels } from '../../kube/types.ts';
 
 export const NONE = '<none>';
+export const UNSET = '<unset>';
 
 /** Two or three significant figures, such as `5m10s` or `3d`. */
 export function humanDuration(ms: number): string {

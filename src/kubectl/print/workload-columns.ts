@@ -4,7 +4,7 @@ import { fromTimestamp } from '../../kube/time.ts';
 import type { autoscaling, HorizontalPodAutoscaler, Job, LabelSelector, Pod, PodTemplate } from '../../kube/types.ts';
 import { qualified } from '../../engine/api/errors.ts';
 import { AGE, type ColumnsByKind, selectorText, templateColumns } from './column.ts';
-import { formatLabels, humanDuration, NONE, since } from './text.ts';
+import { formatLabels, humanDuration, NONE, since, UNSET } from './text.ts';
 
 const TEMPLATE = templateColumns<{ spec: { template: PodTemplate; selector?: LabelSelector } }>(
   ({ spec }) => spec.template.spec,
@@ -123,7 +123,7 @@ export const WORKLOAD_COLUMNS: ColumnsByKind = {
   HorizontalPodAutoscaler: {
     REFERENCE: ({ spec: { scaleTargetRef } }) => `${scaleTargetRef.kind}/${scaleTargetRef.name}`,
     TARGETS: metricTargets,
-    MINPODS: ({ spec }) => spec.minReplicas ?? '<unset>',
+    MINPODS: ({ spec }) => spec.minReplicas ?? UNSET,
     MAXPODS: ({ spec }) => spec.maxReplicas,
     REPLICAS: ({ status }) => status.currentReplicas ?? 0,
     AGE,
