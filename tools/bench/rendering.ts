@@ -3,7 +3,7 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { KUBERNETES_VERSION, programsFolder } from '../conformance/reference/programs.ts';
-import { CASES, readFolder, RELEASE } from '../conformance/rendering.ts';
+import { CASES, readFolder, RELEASE } from '../conformance/rendering/cases.ts';
 import { countOption } from '../options.ts';
 import { builtLibrary, type Suite } from './suite.ts';
 

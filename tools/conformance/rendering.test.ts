@@ -10,7 +10,7 @@ import {
   RELEASE,
   renderCase,
   templatesChart,
-} from './rendering.ts';
+} from './rendering/cases.ts';
 
 const answers = readAnswers();
 

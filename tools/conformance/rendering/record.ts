@@ -1,14 +1,14 @@
 // Records answers.json with the real Helm, Kustomize and kubectl.
-// usage: npx tsx tools/conformance/rendering-record.ts
+// usage: npx tsx tools/conformance/rendering/record.ts
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { getPath } from '../../src/kube/json.ts';
-import { programsFolder } from './reference/programs.ts';
-import { ANSWERS, blur, CASES, findCases, outputOf, readTemplates, RELEASE, templatesChart } from './rendering.ts';
-import type { Answer, Answers, RenderingCase } from './rendering.ts';
+import { getPath } from '../../../src/kube/json.ts';
+import { programsFolder } from '../reference/programs.ts';
+import { ANSWERS, blur, CASES, findCases, outputOf, readTemplates, RELEASE, templatesChart } from './cases.ts';
+import type { Answer, Answers, RenderingCase } from './cases.ts';
 
 /** 26 hours apart, so that even a date differs between two runs. */
 const ZONES = ['Etc/GMT+12', 'Etc/GMT-14'];

@@ -2,12 +2,12 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { getPath, isRecord } from '../../src/kube/json.ts';
-import { type Files, KUSTOMIZATION_NAMES } from '../../src/render/files.ts';
-import { parseValuesFile, renderChart } from '../../src/render/helm/index.ts';
-import { renderKustomization } from '../../src/render/kustomize/index.ts';
+import { getPath, isRecord } from '../../../src/kube/json.ts';
+import { type Files, KUSTOMIZATION_NAMES } from '../../../src/render/files.ts';
+import { parseValuesFile, renderChart } from '../../../src/render/helm/index.ts';
+import { renderKustomization } from '../../../src/render/kustomize/index.ts';
 
-export const CASES = fileURLToPath(new URL('cases/rendering', import.meta.url));
+export const CASES = fileURLToPath(new URL('../cases/rendering', import.meta.url));
 export const ANSWERS = join(CASES, 'answers.json');
 export const RELEASE = { release: 'demo', namespace: 'apps' };
 
