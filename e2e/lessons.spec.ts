@@ -71,5 +71,7 @@ test('what was done is saved as a scenario that plays', async ({ app, page }) =>
   await page.getByRole('button', { name: /Save as scenario/ }).click();
   await expect(page.getByRole('textbox', { name: 'Scenario' })).toContainText('cache has 2 ready');
   await page.getByRole('button', { name: 'Play it' }).click();
+  await expect(stepsOf(page)).toContainText('Met: cache has 4 ready');
+  await press(page, 'Next');
   await expect(stepsOf(page)).toContainText('Met: cache has 2 ready');
 });

@@ -61,6 +61,9 @@ test('a recorded outage is presented by keyboard, with its wait skipped and its 
 
   await page.keyboard.press('f');
   const step = page.getByRole('region', { name: 'Presented step' });
+  await expect(step).toContainText('How it starts');
+  await page.keyboard.press('ArrowRight');
+  await expect(step).toContainText('Power off zone b');
   await expect(step).toContainText('Not yet: web has 4 ready and 2 pending');
   await page.keyboard.press('ArrowRight');
   await expect(step).toContainText('Met: web has 4 ready and 2 pending');

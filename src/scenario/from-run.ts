@@ -2,33 +2,29 @@
 import { dump } from 'js-yaml';
 import type { Reader } from '../engine/api/api.ts';
 import { authoredObjects, portable } from '../insight/portable.ts';
-import { listWorkloads } from '../insight/workload.ts';
+import { listWorkloads, parseRef } from '../insight/workload.ts';
 import { equal } from '../kube/json.ts';
 import { parseManifests } from '../kube/manifests/index.ts';
+import { splitKey } from '../kube/meta.ts';
 import { isReady } from '../kube/pod.ts';
 import { formatSelector } from '../kube/selectors.ts';
-import { capitalised } from '../kube/text.ts';
 import { SECOND } from '../kube/time.ts';
 import type { Deployment, Manifest } from '../kube/types.ts';
 import { toYaml } from '../kube/yaml/write.ts';
 import { parseScenario } from './format/parse.ts';
 import { API_VERSION, KIND } from './format/recognise.ts';
-import { type Command, type Goal, inFull, type ScenarioDocument, type Step } from './format/schema.ts';
+import { type Command, type Goal, inFull, type ScenarioDocument, type Show } from './format/schema.ts';
 import { podsMatching } from './goals.ts';
 import type { Action, Recorded } from './history/action.ts';
 import type { Machinery, Start } from './history/replay.ts';
 import type { Run } from './history/run.ts';
 import { Playthrough } from './play.ts';
 import { presets } from './presets/index.ts';
+import { briefly, type Deed, stepsOf } from './recorded-steps.ts';
 import { settle } from './script.ts';
 import { APPLY, setUp } from './set-up.ts';
 
-/** Things done in quicker succession than this are one step. */
-const STEP_GAP_MS = 2 * SECOND;
-/** A shorter pause is no more than the settling that every step gets. */
-const NOTABLE_WAIT_MS = 10 * SECOND;
 const MAX_GOALS = 5;
-const MAX_TITLE_LENGTH = 60;
 const COUNTED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'];
 
 const seconds = (ms: number): string => `${Math.round(ms) / SECOND}s`;
@@ -63,9 +59,6 @@ function commandsOf(machinery: Machinery, action: Recorded, next: Recorded | und
   return objects.length > 0 ? [{ command: withInput(APPLY, objects.map(toYaml).join('---\n')) }] : [];
 }
 
-const briefly = (command: Command): string | Command =>
-  command.stopAfter || command.fails ? command : command.command;
-
 function beginningOf(run: Run, machinery: Machinery, actions: readonly Recorded[]): Partial<ScenarioDocument> {
   const manifests = run.start.snapshot ? asWritten(machinery, run.start) : [];
   const setup: Command[] = [];
@@ -89,36 +82,14 @@ function beginningOf(run: Run, machinery: Machinery, actions: readonly Recorded[
   };
 }
 
-function titleOf({ command }: Command): string {
-  const words = command
-    .split(/\n| <</)[0]
-    .replace(/^(kubectl|k) /, '')
-    .replace(/ --(overwrite|force|ignore-daemonsets|delete-emptydir-data|wait=false)(?= |$)/g, '')
-    .replace(
-      /^annotate node (.+) kubarium\/power(=off|-)$/,
-      (_, nodes, end) => `power ${end === '-' ? 'on' : 'off'} ${nodes}`,
-    );
-  const short = words.length > MAX_TITLE_LENGTH ? `${words.slice(0, MAX_TITLE_LENGTH)}…` : words;
-  return capitalised(short);
-}
-
-function stepsOf(machinery: Machinery, actions: readonly Recorded[], endAt: number): Step[] {
-  const steps: Step[] = [];
-  let commands: Command[] = [];
-  for (const [i, action] of actions.entries()) {
+/** Each thing that was done, with the pause after it. */
+function deedsOf(machinery: Machinery, actions: readonly Recorded[], endAt: number): Deed[] {
+  return actions.flatMap((action, i) => {
     const next = actions.at(i + 1);
-    commands.push(...commandsOf(machinery, action, next));
-    const gap = (next?.at ?? endAt) - action.at;
-    if (commands.length === 0 || next?.type === 'interrupt') continue;
-    if (next && gap < STEP_GAP_MS) {
-      if (gap > 0) commands.push({ command: `sleep ${seconds(gap)}` });
-      continue;
-    }
-    const wait = gap >= NOTABLE_WAIT_MS ? `${Math.round(gap / SECOND)}s` : undefined;
-    steps.push({ title: titleOf(commands[0]), run: commands.map(briefly), wait });
-    commands = [];
-  }
-  return steps;
+    const end = actions.slice(i + 1).find(({ type }) => type !== 'interrupt')?.at ?? endAt;
+    const pauseMs = end - (next?.type === 'interrupt' ? next : action).at;
+    return commandsOf(machinery, action, next).map((command) => ({ command, pauseMs }));
+  });
 }
 
 /** A goal for each workload, that says how it stands. */
@@ -134,11 +105,27 @@ function standing(api: Reader): Goal[] {
   });
 }
 
-async function addGoals(machinery: Machinery, document: ScenarioDocument): Promise<void> {
+/** The map shows a spread only for a workload that is selected. */
+function showing(workload: string | undefined): Show | undefined {
+  if (!workload) return undefined;
+  const { kind, key } = parseRef(workload);
+  const { name, namespace } = splitKey(key);
+  return { select: `${kind.toLowerCase()}/${name}`, namespace: namespace === 'default' ? undefined : namespace };
+}
+
+/** A pod that a step has left waiting, so that its Why is on the screen. */
+function showingStuck(changed: readonly Goal[]): Show | undefined {
+  const { pods, namespace } = changed.find(({ pending }) => pending !== 0) ?? {};
+  return pods === undefined ? undefined : { select: { pods, pending: true }, namespace };
+}
+
+/** Plays the steps, and adds to each what came of it. */
+async function addOutcomes(machinery: Machinery, document: ScenarioDocument): Promise<void> {
   const scenario = parseScenario(write(document));
   const run = await setUp(machinery, scenario);
   await settle(run);
   let before = standing(run.cluster.engine.api);
+  let wasStuck = false;
   const play = new Playthrough(scenario, run);
   for (const [i, step] of (document.steps ?? []).entries()) {
     const outcomes = await (i === 0 ? play.begin() : play.next());
@@ -150,12 +137,20 @@ async function addGoals(machinery: Machinery, document: ScenarioDocument): Promi
     const after = standing(play.run.cluster.engine.api);
     const changed = after.filter((goal) => !before.some((old) => equal(old, goal)));
     if (after.length > 0) step.goals = (changed.length > 0 ? changed : after).slice(0, MAX_GOALS);
+    const stuck = showingStuck(changed);
+    step.show = stuck ?? (wasStuck ? document.show : undefined);
+    wasStuck = stuck !== undefined;
     before = after;
   }
 }
 
 /** The text of a scenario that does what this run did, up to the moment being looked at. Binary files are left out. */
-export async function scenarioFromRun(run: Run, machinery: Machinery, title = 'My scenario'): Promise<string> {
+export async function scenarioFromRun(
+  run: Run,
+  machinery: Machinery,
+  title = 'My scenario',
+  focus?: string,
+): Promise<string> {
   const { at, step } = run.moment;
   const done = run.actions.filter((action) => action.at <= at && action.step < step);
   const document: ScenarioDocument = {
@@ -168,12 +163,19 @@ export async function scenarioFromRun(run: Run, machinery: Machinery, title = 'M
       machinery,
       done.filter(({ setup }) => setup),
     ),
-    steps: stepsOf(
-      machinery,
-      done.filter(({ setup }) => !setup),
-      at,
-    ),
+    show: showing(focus),
+    steps: [
+      { title: 'How it starts' },
+      ...stepsOf(
+        deedsOf(
+          machinery,
+          done.filter(({ setup }) => !setup),
+          at,
+        ),
+        run.cluster.engine.api.list('Node'),
+      ),
+    ],
   };
-  await addGoals(machinery, document);
+  await addOutcomes(machinery, document);
   return write(document);
 }

@@ -5,6 +5,7 @@ import type { Condition } from './format/schema.ts';
 import { scenarioFromRun } from './from-run.ts';
 import { judge } from './goals.ts';
 import { Run } from './history/run.ts';
+import { skipToOutcome } from './history/stepping.ts';
 import { Playthrough } from './play.ts';
 import { shop } from './presets/basic.ts';
 import { runCommand, settle } from './script.ts';
@@ -169,9 +170,22 @@ describe('saving as a scenario', () => {
     await linger(run, 3000);
     await run.act({ type: 'interrupt' });
 
-    const text = await scenarioFromRun(run, machinery, 'Mine');
-    const { seed, cluster, steps } = parseScenario(text);
+    const text = await scenarioFromRun(run, machinery, 'Mine', 'Deployment/default/web');
+    const {
+      seed,
+      cluster,
+      show,
+      steps: [opening, ...steps],
+    } = parseScenario(text);
     expect([seed, cluster]).toEqual([7, { preset: 'shop' }]);
+    expect([opening.title, opening.run, opening.goals?.length]).toEqual(['How it starts', undefined, 3]);
+    expect(show).toEqual({ select: 'deployment/web' });
+    expect(steps.map((step) => step.show)).toEqual([
+      undefined,
+      undefined,
+      { select: { pods: 'app=web', pending: true } },
+      show,
+    ]);
     expect(steps[1].run).toEqual([{ command: 'kubectl cordon z9', fails: true }]);
     expect(steps[2]).toMatchObject({ wait: '20s', goals: [{ label: 'web has 8 ready and 2 pending' }] });
     expect(steps[3].run?.at(-1)).toEqual({ command: 'sleep 1h', stopAfter: '3s' });
@@ -183,8 +197,15 @@ describe('saving as a scenario', () => {
     const run = new Run(machinery, { seed: 7, snapshot });
     await run.act({ type: 'shell', line: 'kubectl scale deploy cache --replicas=1' });
     const { steps, passed } = await testScenario(await scenarioFromRun(run, machinery));
-    expect([passed, steps[0].goals[0].label]).toEqual([true, 'cache has 1 ready']);
+    expect([passed, steps[1].goals[0].label]).toEqual([true, 'cache has 1 ready']);
   });
+});
+
+test('one skip reaches the outcome of an outage, and a second finds nothing left', async () => {
+  const run = await shopAfter(['kubectl annotate node c1 c2 kubarium/power=off']);
+
+  expect([await skipToOutcome(run), await skipToOutcome(run)]).toEqual([true, false]);
+  expect(run.cluster.engine.api.list('Pod').filter(({ spec }) => !spec.nodeName)).toHaveLength(2);
 });
 
 test('without a scenario, a presentation moves by actions, and then by decisions', async () => {

@@ -1,7 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { messageOf } from '../../kube/text.ts';
-import { parseRef } from '../../insight/workload.ts';
-import { splitKey } from '../../kube/meta.ts';
 import { useApp } from '../store/hooks.ts';
 import type { Answer } from '../store/queries.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -9,21 +7,12 @@ import ScenarioDialog from './ScenarioDialog.tsx';
 
 const TITLE = 'Save as scenario';
 
-/** The map shows a spread only for a workload in focus, so the scenario selects the one that was. */
-function showing(scenario: string, focus: string | undefined): string {
-  if (!focus) return scenario;
-  const { kind, key } = parseRef(focus);
-  const { name, namespace } = splitKey(key);
-  const show = `show:\n  select: ${kind.toLowerCase()}/${name}\n  namespace: '${namespace}'\n`;
-  return scenario.replace(/^(?=steps:)/m, show);
-}
-
 export default function SaveScenario(): ReactNode {
   const app = useApp();
   const [{ data, error }, setAnswer] = useState<Answer<string>>({});
   useEffect(() => {
-    app.calls.scenario.fromRun(app.state.scenario?.outline.title ?? app.state.title).then(
-      (text) => setAnswer({ data: showing(text, app.state.focus) }),
+    app.calls.scenario.fromRun(app.state.scenario?.outline.title ?? app.state.title, app.state.focus).then(
+      (text) => setAnswer({ data: text }),
       (fault: unknown) => setAnswer({ error: messageOf(fault) }),
     );
   }, [app]);
@@ -32,7 +21,9 @@ export default function SaveScenario(): ReactNode {
     return (
       <Dialog title={TITLE} wide>
         <p className={error ? 'callout bad' : 'empty'} role="status">
-          {error ? `This run cannot be saved as a scenario: ${error}` : 'Playing what you did once more…'}
+          {error
+            ? `This run cannot be saved as a scenario: ${error}. Share can still save it to a file.`
+            : 'Playing what you did once more…'}
         </p>
       </Dialog>
     );

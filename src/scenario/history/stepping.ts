@@ -1,13 +1,16 @@
 // Moving through a run by what happens, instead of by the clock.
 import type { TraceEntry } from '../../engine/runtime/trace.ts';
 import { isDecision } from '../../insight/decisions.ts';
-import { DAY } from '../../kube/time.ts';
+import { DAY, MINUTE } from '../../kube/time.ts';
 import type { Run } from './run.ts';
 
 /** How far ahead to look for something that happens. */
 const HORIZON_MS = DAY;
 /** Skipping stops this long before the next decision, so that it can be watched. */
 const RUN_UP_MS = 500;
+
+/** Long enough for a lost node's pods to be evicted, or for a rollout to give up. */
+const OUTCOME_MS = 15 * MINUTE;
 
 function nextInJournal(run: Run, after: number): TraceEntry | undefined {
   const { trace } = run.live.cluster.engine;
@@ -59,4 +62,12 @@ export async function skipAhead(run: Run, { runUp }: { runUp: boolean }): Promis
   const next = await stepForward(run);
   if (next && runUp && next.at - RUN_UP_MS > from) await run.seek({ at: next.at - RUN_UP_MS, step: Infinity });
   return next !== undefined;
+}
+
+/** Goes on until nothing more happens, or a quarter of an hour has passed. Answers whether it moved. */
+export async function skipToOutcome(run: Run): Promise<boolean> {
+  const limit = run.moment.at + OUTCOME_MS;
+  let hasMoved = false;
+  while (run.moment.at < limit && (await stepForward(run))) hasMoved = true;
+  return hasMoved;
 }

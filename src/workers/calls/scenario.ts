@@ -29,13 +29,13 @@ function watchedIn(session: Session): PlayOptions {
   return { isWatched: true, terminal: { command: to('command'), out: to('out'), err: to('err') } };
 }
 
-/** Plays up to a step out of sight, then shows that step from its beginning. */
 /** The order in which workloads get their colours, so that a recording looks as it did when it was made. */
 function workloadsAsCreated({ run }: Playthrough): string[] {
   const entries = run.live.cluster.engine.trace.after();
   return entries.filter(({ verb, kind }) => verb === 'create' && WORKLOAD_KINDS.includes(kind)).map(refId);
 }
 
+/** Plays up to a step out of sight, then shows that step from its beginning. */
 async function startAt(session: Session, scenario: Scenario, wanted: number): Promise<Playthrough> {
   const step = Math.max(0, Math.min(wanted, scenario.steps.length - 1));
   const play = new Playthrough(scenario, await setUp(session.machinery, scenario));
@@ -131,10 +131,10 @@ export function summarise(
   return texts.map(parseScenario).map(({ title, description, steps }) => ({ title, description, steps: steps.length }));
 }
 
-export function fromRun(session: Session, title: string): Promise<string> {
+export function fromRun(session: Session, title: string, focus?: string): Promise<string> {
   return session.change(async () => {
     await session.loadExtras();
-    return scenarioFromRun(session.run, session.machinery, title);
+    return scenarioFromRun(session.run, session.machinery, title, focus);
   });
 }
 
