@@ -2,9 +2,8 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { messageOf } from '../../kube/text.ts';
 import type { Link } from '../../scenario/saved/link.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
-import { Button } from '../ui/Button.tsx';
 import { CopyField } from './CopyField.tsx';
-import { downloadRun } from './file.ts';
+import { EmbedHelp } from './EmbedHelp.tsx';
 import { addressOf } from './link.ts';
 import { screenOf } from './screen.ts';
 
@@ -28,10 +27,6 @@ function describe({ holds, isCleaned }: Link): string {
     : 'It holds the cluster, but has no room for the history. Secret values are left out.';
 }
 
-function snippetFor({ fragment }: Link): string {
-  return `<iframe src="${addressOf(fragment, 'embed.html')}" title="Kubernetes cluster" width="100%" height="700" style="border: 1px solid #8884; border-radius: 10px; box-sizing: border-box" loading="lazy"></iframe>`;
-}
-
 function useLink(isFromStart: boolean): Made | undefined {
   const app = useApp();
   const [made, setMade] = useState<Made>();
@@ -51,7 +46,6 @@ function useLink(isFromStart: boolean): Made | undefined {
 }
 
 export function LinkSection(): ReactNode {
-  const app = useApp();
   const hasScenario = useAppState(({ scenario }) => scenario !== undefined);
   const [isFromStart, setFromStart] = useState(false);
   const made = useLink(isFromStart);
@@ -63,16 +57,23 @@ export function LinkSection(): ReactNode {
   return (
     <section className="stack" aria-label="Link">
       {made && !link ? (
-        <div className="callout warn share-row" role="status">
-          <p>{made.error ? `No link could be made: ${made.error}.` : whyNone} Send the file instead.</p>
-          <Button look="primary" onClick={() => void downloadRun(app)}>
-            Save the file
-          </Button>
-        </div>
+        <p className="callout warn" role="status">
+          {made.error ? `No link could be made: ${made.error}.` : whyNone} Send the file below instead.
+        </p>
       ) : (
         <>
           <CopyField label="Link" action="Copy link" look="primary" text={link && addressOf(link.fragment)} />
-          <p className="muted small">{link ? describe(link) : 'Secret values are left out.'}</p>
+          {link?.isLong && (
+            <p className="callout warn small" role="status">
+              This link has {link.fragment.length.toLocaleString('en')} characters. A browser opens it, but chat and
+              mail programs may cut it short. Put it in a document, or send the file below.
+            </p>
+          )}
+          <p className="muted small">
+            {link ? describe(link) : 'Secret values are left out.'}
+            {link?.isTrimmed &&
+              ' Bulk that has no effect on scheduling, such as unused images on nodes, is left out too.'}
+          </p>
           {LOCAL_HOSTS.includes(location.hostname) && (
             <p className="muted small">
               This address works only on this computer. Others can put the part from # on after their own Kubarium's
@@ -87,12 +88,7 @@ export function LinkSection(): ReactNode {
           Start at the first step, without what I did
         </label>
       )}
-      {(link ?? !made) && (
-        <details className="share-embed">
-          <summary className="small">Embed it in a page</summary>
-          <CopyField label="Embed code" action="Copy code" text={link && snippetFor(link)} />
-        </details>
-      )}
+      <EmbedHelp fragment={link?.fragment} />
     </section>
   );
 }

@@ -4,7 +4,7 @@ import { useApp, useAppState } from '../store/hooks.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { download } from './download.ts';
-import { downloadRun } from './file.ts';
+import { downloadRun, downloadWithoutSecrets } from './file.ts';
 import { LinkSection } from './LinkSection.tsx';
 import { hasPicture, takePicture } from './picture/index.ts';
 import './share.css';
@@ -66,7 +66,12 @@ export default function ShareDialog(): ReactNode {
     <Dialog title="Share">
       <LinkSection />
       <div className="share-rows">
-        <Row title="File" hint="Everything, with history and Secrets. Drop it on Kubarium to open it again.">
+        <Row title="File to send" hint="Like the link, of any size, and with no Secret values. Drop it on Kubarium.">
+          <WorkButton work={() => downloadWithoutSecrets(app)} onFault={setFault}>
+            Save without Secrets
+          </WorkButton>
+        </Row>
+        <Row title="File to keep" hint="Everything, with history, charts and Secret values.">
           <WorkButton work={() => downloadRun(app)} onFault={setFault}>
             Save to a file
           </WorkButton>

@@ -15,6 +15,11 @@ export async function downloadRun(app: App, packed?: Pick<Packed, 'bytes' | 'tit
   if (bytes) download(new Blob([bytes], { type }), packed?.title ?? app.state.title, EXTENSION);
 }
 
+export async function downloadWithoutSecrets(app: App): Promise<void> {
+  const bytes = await app.calls.saving.fileToSend(screenOf(app.state));
+  await downloadRun(app, { bytes, title: `${app.state.title} without secrets` });
+}
+
 async function isSaved({ path, file }: Entry): Promise<boolean> {
   if (path.includes('/')) return false;
   return path.includes(`.${EXTENSION}`) || (await file.slice(0, BEGINNING.length).text()) === BEGINNING;

@@ -22,10 +22,17 @@ export function screenOf({ title, focus, view, flowMode, groupBy, cell, scenario
   return { title, focus, view, flowMode, groupBy, cell, workloads, scenario: place };
 }
 
+function adviceOn(fault: string, subject: string): string {
+  if (fault.includes('newer version')) return 'Reload to update, or open it at the address where it was made.';
+  return subject === 'This link'
+    ? 'Chat and mail programs cut long links short: copy all of it, or ask the sender for the file under Share.'
+    : 'Ask for a new copy, saved under Share.';
+}
+
 /** `subject` begins the sentence about a fault, as in "This link". Answers whether anything opened. */
 export async function showOpened(app: App, opened: Opened, subject: string): Promise<boolean> {
   if ('fault' in opened) {
-    app.notify(`${subject} ${opened.fault} Nothing was replaced.`, 'bad');
+    app.notify(`${subject} ${opened.fault} Nothing was replaced. ${adviceOn(opened.fault, subject)}`, 'bad');
     return false;
   }
   const lessons = () => import('../lessons/open.tsx');

@@ -112,6 +112,13 @@ describe('a saved run', () => {
 describe('the sample of', () => {
   const storage = JSON.parse(sample('v1-storage.json').toString());
 
+  test('a compact link opens whole', async () => {
+    const { run } = await runOf(machinery, await readLink(sample('v2-run.link').toString()));
+    const plain = await readLink(sample('v1-run.link').toString());
+
+    expect(objects(run)).toEqual(Object.fromEntries(plain.snapshot.kinds.map((each) => [each.kind, each.objects])));
+  });
+
   test.each([
     ['a file', () => readFile(sample('v1.kubarium'))],
     ['a link', () => readLink(sample('v1-run.link').toString())],
@@ -156,9 +163,9 @@ test('older data goes through each later step, in order', () => {
   expect([1, 2, 3].map((version) => upToDate({ version, trail: '' }, steps, shape).trail)).toEqual(['ab', 'b', '']);
 });
 
-test('links and lessons never push out work, and nothing pushes out what a tab has open', () => {
+test('nothing pushes out work, or what a tab has open', () => {
   const many = (sort, count) => Array.from({ length: count }, (_, i) => ({ id: `${sort}${i}`, sort }));
-  const labels = [...many('opened', MAX_KEPT.opened + 2), ...many('work', MAX_KEPT.work)];
+  const labels = [...many('opened', MAX_KEPT.opened + 2), ...many('work', 500)];
 
   expect(surplus(labels, [`opened${MAX_KEPT.opened}`]).map(({ id }) => id)).toEqual([`opened${MAX_KEPT.opened + 1}`]);
 });

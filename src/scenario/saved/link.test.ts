@@ -1,10 +1,13 @@
+import { createHash } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inProcessMachinery as machinery, testScenario } from '../../index.ts';
-import { equal } from '../../kube/json.ts';
+import { equal, goJson } from '../../kube/json.ts';
+import { asChanges, fromChanges } from './changes.ts';
 import { SavedError } from './error.ts';
-import { linkToRun, linkToScenario, MAX_LINK_BYTES, MAX_LINK_LENGTH, readLink } from './link.ts';
+import { documentToSend, linkToRun, linkToScenario, MAX_LINK_BYTES, MAX_LINK_LENGTH, readLink } from './link.ts';
+import { withoutRepeats, withRepeats } from './repeats.ts';
 import { documentOf, fingerprintOf, runOf } from './runs.ts';
 import { pass, shopAfter } from './testing.ts';
 
@@ -19,6 +22,11 @@ const apply = (...manifests) => ({
   line: 'kubectl apply -f -',
   stdin: manifests.map((manifest) => JSON.stringify(manifest)).join('\n---\n'),
 });
+
+const compact = (text) => `v2=${gzipSync(text).toString('base64url')}`;
+const kindsOf = (changes) => ({ start: { snapshot: { kinds: [{ kind: 'Pod', objects: changes }] } } });
+const doubling = ['x'.repeat(40), ...Array.from({ length: 60 }, (_, i) => [`~${i}`, `~${i}`])];
+const configMap = (name, text) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { text } });
 
 describe('a link to a run', () => {
   test('gives the same cluster, with its history', async () => {
@@ -77,8 +85,69 @@ describe('a link to a run', () => {
     expect((await runOf(machinery, { ...history, start: { seed: 2 } })).lost).toBe('sameness');
   });
 
+  test('is compact, and still exact, where a saved file has no room', async () => {
+    const run = await shopAfter(machinery, CREATE, 'kubectl create deployment many --image=nginx --replicas=350');
+
+    const link = await linkToRun(run, screen);
+    const { run: theirs } = await follow(link);
+
+    expect([link.fragment.slice(0, 3), link.isCleaned, link.isTrimmed]).toEqual(['v2=', true, undefined]);
+    expect(equal(objects(theirs).Pod, objects(run).Pod)).toBe(true);
+    expect(JSON.stringify(objects(theirs))).not.toContain(ENCODED);
+  });
+
+  test('trims what has no say in where pods go, and the endpoints come back', async () => {
+    const used = { names: ['nginx:1.27'], sizeBytes: 5e8 };
+    const images = [{ ...used, names: [...used.names, noise(30_000, 3)] }, { names: ['unused:1'] }];
+    const run = await shopAfter(
+      machinery,
+      'kubectl create service clusterip web --tcp=80',
+      `kubectl patch node a1 --subresource=status -p '${JSON.stringify({ status: { images } })}'`,
+    );
+
+    const link = await linkToRun(run, screen);
+    const { run: theirs } = await follow(link);
+    await pass(theirs, 5000);
+
+    expect(link).toMatchObject({ isTrimmed: true, isLong: false });
+    expect(unpacked(link)).not.toContain('discovery.k8s.io');
+    expect(objects(theirs).Node[0].status.images).toEqual([used]);
+    expect(objects(theirs).Pod).toEqual(objects(run).Pod);
+    const ready = (one) => objects(one).EndpointSlice.flatMap(({ endpoints }) => endpoints ?? []).length;
+    expect(ready(theirs)).toBe(ready(run));
+    expect(objects(theirs).Endpoints).toHaveLength(objects(run).Endpoints.length);
+  });
+
+  test('is long where nothing else helps', async () => {
+    const run = await shopAfter(machinery, apply(configMap('big', noise(30_000, 2))));
+
+    const link = await linkToRun(run, screen);
+
+    expect(link.isLong).toBe(true);
+    expect((await follow(link)).run.cluster.engine.api.get('ConfigMap', 'default/big').data.text).toBe(
+      noise(30_000, 2),
+    );
+  });
+
+  test('loses nothing of any JSON by being compact', () => {
+    const long = 'a text that is long enough to get a number';
+    const odd = fc.constantFrom('~', '~0', '~~1', long, `~${long}`, [long], [], null, JSON.parse('{"__proto__":[1]}'));
+    const part = fc.oneof(odd, fc.array(odd, { maxLength: 2 }), fc.jsonValue({ maxDepth: 2 }));
+    const items = fc.array(fc.dictionary(fc.constantFrom('a', 'b', '0', 'length', '__proto__'), part));
+    const through = (value) => JSON.parse(JSON.stringify(value));
+
+    fc.assert(
+      fc.property(items.map(through), (list) => {
+        const sent = through(withoutRepeats(through(asChanges(list))));
+        expect(goJson([...fromChanges(withRepeats(sent))])).toBe(goJson(list));
+      }),
+      { seed: 3, numRuns: 400 },
+    );
+  });
+
   test('is not made where nothing fits', async () => {
-    const run = await shopAfter(machinery, `kubectl annotate node a1 a=${noise(30_000, 2)}`);
+    const text = Array.from({ length: 12_500 }, (_, i) => createHash('sha256').update(`${i}`).digest('base64'));
+    const run = await shopAfter(machinery, { type: 'load', label: 'big', objects: [configMap('big', text.join())] });
 
     expect(await linkToRun(run, screen)).toBeUndefined();
   });
@@ -99,8 +168,13 @@ describe('a link to a run', () => {
   });
 
   test.each([
-    ['v2=abc', /^is from a newer version/],
+    ['v3=abc', /^is from a newer version/],
     ['v1=', /^is damaged/],
+    [compact('no JSON'), 'is damaged: it holds no objects.'],
+    [compact('["~0"]'), 'is damaged: it repeats something that is not there.'],
+    [compact(JSON.stringify(doubling)), 'unpacks to more than 64 MiB.'],
+    [compact(JSON.stringify(kindsOf([{ a: 1 }]))), 'is damaged: it changes something that is not there.'],
+    [compact(JSON.stringify(kindsOf([[{ a: 'x'.repeat(1e6) }], ...Array(99).fill({})]))), 'more than 64 MiB.'],
     ['v1=not base64!', /^is damaged/],
     [`v1=${gzipSync(' '.repeat(MAX_LINK_BYTES + 1)).toString('base64url')}`, 'unpacks to more than 16 MiB.'],
   ])('says what is wrong with fragment %#', async (fragment, message) => {
@@ -187,7 +261,7 @@ describe('a link never holds a Secret’s value', () => {
     await pass(theirs, 120_000);
 
     expect(link).toMatchObject({ holds: 'objects', isCleaned: true });
-    for (const text of [unpacked(link), JSON.stringify(objects(theirs))]) {
+    for (const text of [unpacked(link), JSON.stringify(documentToSend(run, screen)), JSON.stringify(objects(theirs))]) {
       expect(text).not.toContain(VALUE);
       expect(text).not.toContain(ENCODED.slice(0, 20));
     }
@@ -198,6 +272,13 @@ describe('a link never holds a Secret’s value', () => {
     ).toEqual(keys ?? []);
     await pass(run, 120_000);
     expect(objects(theirs).Pod).toHaveLength(objects(run).Pod.length);
+  });
+
+  test('from a file that was dropped after the moment being looked at', async () => {
+    const run = await shopAfter(machinery, 'kubectl cordon c1', drop(CHART));
+    await run.seek({ at: run.moment.at - 6000, step: Infinity });
+
+    expect(unpacked(await linkToRun(run, screen))).not.toContain(VALUE);
   });
 
   test('and a value that is also a name leaves the cluster as it is', async () => {

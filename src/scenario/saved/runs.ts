@@ -84,7 +84,19 @@ export function documentAsSeen(run: Run, screen: Screen): RunDocument & { snapsh
   const { moment, cluster } = run;
   const actions = whole.actions.filter(({ at, step }) => hasHappened({ at, step: step + 1 }, moment));
   const end = { at: moment.at, step: Math.min(moment.step, whole.end.step) };
-  return { ...whole, actions, end, snapshot: storeSnapshot(cluster.engine.snapshot()) };
+  // The files are known only as of the end. Replaying the actions brings back the earlier ones.
+  const files = whole.actions.slice(actions.length).some(({ type }) => type === 'files') ? [] : whole.files;
+  return { ...whole, actions, end, files, snapshot: storeSnapshot(cluster.engine.snapshot()) };
+}
+
+/** A run with no history, that starts from these objects. */
+export function beginningWith(
+  snapshot: StoredSnapshot,
+  { screen, files }: Pick<RunDocument, 'screen' | 'files'>,
+): RunDocument {
+  const start = { seed: snapshot.seed, snapshot, files };
+  const end = { at: snapshot.now, step: 0 };
+  return { kubarium: 'run', version: VERSION, screen, start, actions: [], end, files: [], branches: [] };
 }
 
 export interface Reopened {

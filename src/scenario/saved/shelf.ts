@@ -19,8 +19,8 @@ const labelShape = z.object({
 
 export type Label = z.infer<typeof labelShape>;
 
-/** Each sort has its own room, so that looking at lessons and links never pushes out one's own work. */
-export const MAX_KEPT: Record<Label['sort'], number> = { work: 12, opened: 4, preset: 4 };
+/** Room for what can be opened again from elsewhere. Work has no limit but the browser's, and only its user deletes it. */
+export const MAX_KEPT = { opened: 4, preset: 4 };
 
 /** Newest first. What is damaged or from a newer version is passed over, and so is never replaced or deleted. */
 export function readLabels(values: readonly unknown[]): Label[] {

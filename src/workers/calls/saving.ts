@@ -67,6 +67,12 @@ export async function file(session: Session, screen: Screen): Promise<Bytes> {
   return writeFile(await session.between(() => documentOf(session.run, screen)), breathe);
 }
 
+/** Without any Secret's values, as a link would be. */
+export async function fileToSend(session: Session, screen: Screen): Promise<Bytes> {
+  const { documentToSend } = await links();
+  return writeFile(await session.between(() => documentToSend(session.run, screen)), breathe);
+}
+
 export async function link(session: Session, screen: Screen): Promise<Link | undefined> {
   const { linkToRun } = await links();
   return session.between(() => linkToRun(session.run, screen, breathe));
