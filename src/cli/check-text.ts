@@ -7,18 +7,22 @@ import {
   type Finding,
   gistOf,
   isBroken,
+  isUndecided,
   type Row,
   rowsOf,
   shortName,
 } from '../insight/resilience/matrix.ts';
-import { breaks, type CheckReport } from '../insight/resilience/types.ts';
+import { breaks, type CheckReport, type Subject } from '../insight/resilience/types.ts';
+import { addTo } from '../insight/import/outcome.ts';
 import { domainNoun } from '../insight/why/words.ts';
 import { parseRef } from '../insight/workload.ts';
 import { counted } from '../kube/text.ts';
 import { align, TABLE } from '../kubectl/print/text.ts';
-import { item, section } from './sections.ts';
+import { item, section, some } from './sections.ts';
 
 const BAR_WIDTH = 30;
+const UNDECIDED =
+  'A trial reached its limit before these had recovered. Check a smaller part of the cluster, or pass --fail-on outage.';
 
 const nameOf = (id: string): string => `${parseRef(id).kind} ${shortName(id)}`;
 
@@ -56,6 +60,18 @@ function breakages({ subject, cells }: Row): string[] {
   return lines.length > 0 ? [item(nameOf(subject.id), ...lines)] : [];
 }
 
+/** Workloads with the very same trap share an entry. */
+function trapSection(workloads: readonly Subject[]): string {
+  const names = new Map<string, string[]>();
+  for (const { id, traps } of workloads)
+    for (const { title, sentence } of traps) addTo(names, `${title}\n${sentence}`, nameOf(id));
+  const items = [...names].map(([words, those]) => {
+    const [title, ...sentence] = words.split('\n');
+    return item(`${some(those)}: ${title}`, ...sentence);
+  });
+  return section('Traps', items);
+}
+
 export function headroomSection(all: Record<string, Headroom>): string {
   const items = Object.entries(all).map(([id, { more, atLeast, withPreemption, why, message }]) => {
     const preempting = withPreemption ? `, or ${withPreemption} by preempting other pods` : '';
@@ -82,20 +98,24 @@ export function checkText({ workloads, trials, notes }: CheckReport, others: str
   const columns = columnsOf(trials);
   const rows = rowsOf(workloads, columns, trials);
   const broken = rows.filter(isBroken).length;
-  const traps = workloads.flatMap(({ id, traps: found }) =>
-    found.map(({ title, sentence }) => item(`${nameOf(id)}: ${title}`, sentence)),
-  );
-  const verdict = broken > 0 ? `${broken} of ${counted(rows.length, 'workload')} would break` : 'Nothing breaks';
+  const undecided = rows.filter(isUndecided).map(({ subject }) => nameOf(subject.id));
+  const verdict = [
+    broken > 0 && `${broken} of ${counted(rows.length, 'workload')} would break`,
+    undecided.length > 0 && `${counted(undecided.length, 'workload')} could not be decided`,
+  ].filter(Boolean);
   return [
     table(columns, rows),
     section('What breaks', rows.flatMap(breakages)),
-    section('Traps', traps),
+    section('Undecided', undecided.length > 0 ? [item(some(undecided), UNDECIDED)] : []),
+    trapSection(workloads),
     others,
     section(
       'Not tried',
       notes.map((note) => item(note)),
     ),
-    rows.length > 0 ? `\n${verdict}, in ${counted(trials.length, 'trial')}.\n` : '\nThere is no workload to check.\n',
+    rows.length > 0
+      ? `\n${verdict.join(' and ') || 'Nothing breaks'}, in ${counted(trials.length, 'trial')}.\n`
+      : '\nThere is no workload to check.\n',
   ]
     .join('')
     .trimStart();

@@ -1,7 +1,6 @@
 import type { Cluster } from '../cluster.ts';
 import { canScale, type Headroom, headroomOf } from '../insight/resilience/headroom.ts';
 import { breaks, type CheckReport, type Luck, luckOf, whatWouldBreak } from '../insight/resilience/index.ts';
-
 import { shortName } from '../insight/resilience/matrix.ts';
 import { FAILURE_TYPES } from '../insight/resilience/types.ts';
 import { listWorkloads, refId, refTo } from '../insight/workload.ts';
@@ -25,7 +24,7 @@ nodes one by one as an upgrade does, and rolls each workload, and prints what th
       --seeds N         Another number of seeds for --luck
 ${INPUT_HELP}
 
-Exit code: 0 when nothing breaks, 1 when something does or was refused, 2 on input it cannot read.
+Exit code: 0 when nothing breaks, 1 when something does, was refused or is undecided, 2 on input it cannot read.
 `;
 
 const OPTIONS = {
@@ -54,7 +53,8 @@ function findWorkload({ engine }: Cluster, name: string): string {
 
 function fails({ workloads, trials }: CheckReport, level: 'any' | 'outage'): boolean {
   const outcomes = trials.flatMap((trial) => trial.outcomes);
-  if (level === 'any') return outcomes.some(breaks) || workloads.some(({ shortfall }) => shortfall);
+  const isUnproven = outcomes.some(({ verdict }) => verdict === 'unfinished');
+  if (level === 'any') return outcomes.some(breaks) || isUnproven || workloads.some(({ shortfall }) => shortfall);
   return outcomes.some(({ verdict }) => verdict === 'outage') || workloads.some(({ ready }) => ready === 0);
 }
 

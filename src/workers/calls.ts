@@ -17,6 +17,7 @@ export const modules = loaders({
   import: () => import('./calls/import.ts'),
   resilience: () => import('./calls/resilience.ts'),
   charts: () => import('./calls/charts.ts'),
+  values: () => import('./calls/values.ts'),
   scenario: () => import('./calls/scenario.ts'),
   causes: () => import('./calls/causes.ts'),
   obstacles: () => import('./calls/obstacles.ts'),
@@ -25,6 +26,7 @@ export const modules = loaders({
   saving: () => import('./calls/saving.ts'),
   terminal: () => import('./calls/terminal.ts'),
   flow: () => import('./calls/flow.ts'),
+  templating: () => import('./calls/templating.ts'),
   tenancy: () => import('./calls/tenancy.ts'),
   tidb: () => import('./calls/tidb.ts'),
 });

@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react';
+import { Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Step } from '../../insight/templating/subject.ts';
 import { FilePicker } from '../editor/FilePicker.tsx';
@@ -8,6 +8,7 @@ import { useApp, useQuery } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, type MenuEntry } from '../ui/Menu.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
+import { showInstall } from './InstallDialog.tsx';
 import { PassView } from './PassView.tsx';
 import { runSteps, showSubject } from './subject.ts';
 import { SubjectPicker, useSubject } from './SubjectPicker.tsx';
@@ -58,6 +59,25 @@ function Welcome(): ReactNode {
   );
 }
 
+function ReleaseButton({ id }: { id: string }): ReactNode {
+  const app = useApp();
+  const release = useQuery('charts', 'outline', [id]).data?.release;
+  if (!release?.isInstalled) return null;
+  return (
+    <Button
+      look="quiet"
+      className="changes"
+      title="Change its name or namespace"
+      onClick={() => void showInstall(app, id)}
+    >
+      <span className="truncate">
+        Release {release.name} in {release.namespace}
+      </span>
+      <Pencil aria-hidden />
+    </Button>
+  );
+}
+
 export default function ChartsView(): ReactNode {
   const app = useApp();
   const { data, error } = useQuery('charts', 'list', []);
@@ -70,6 +90,7 @@ export default function ChartsView(): ReactNode {
       {subject && (
         <div className="view-bar">
           <SubjectPicker subjects={data.subjects} current={subject} />
+          {subject.type === 'chart' && <ReleaseButton id={subject.id} />}
           {isParent && <Tabs label="Part of the parent" tabs={PARENT_TABS} current={tab} onChange={setTab} />}
           <Menu className="push changes" items={() => additions(app)}>
             <Plus /> Add

@@ -6,6 +6,7 @@ import { useApp, useQuery } from '../store/hooks.ts';
 import { useLatest } from '../store/use-latest.ts';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
+import { showInstall } from './InstallDialog.tsx';
 import { Output } from './Output.tsx';
 import { runSteps } from './subject.ts';
 import { type Editing, useEdits } from './use-edits.ts';
@@ -39,8 +40,15 @@ function Text({ id, stamp, path, label, editing, fault, onSubmit }: TextProps): 
   );
 }
 
+function hintFor({ release }: Outline): string {
+  if (!release) return 'Edit a value or a template to see what would change.';
+  return release.isInstalled
+    ? 'Edit a value or a template to see what would change, or drop your values file.'
+    : 'It is not installed yet. Edit the values or drop your values file, then install it.';
+}
+
 function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
-  const { type, stamp, valuesPath, firstPath, paths } = outline;
+  const { type, release, stamp, valuesPath, firstPath, paths } = outline;
   const app = useApp();
   const editing = useEdits(id);
   const { edits, settled } = editing;
@@ -56,6 +64,10 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
     if (found) return;
     const savesFiles = type !== 'parent' && edited.length > 0;
     if (savesFiles) await app.calls.control.act({ type: 'files', label: `edit ${edited.join(', ')}`, files: edits });
+    if (release?.isInstalled === false) {
+      editing.discard();
+      return showInstall(app, id);
+    }
     if ((await runSteps(app, steps)) || savesFiles) editing.discard();
   };
   const onSubmit = (): void => void app.attempt(apply);
@@ -96,9 +108,7 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
       </div>
       <div className="row">
         <p className="muted small" role="status">
-          {edited.length > 0
-            ? `${plural(edited.length, 'edit')} not applied yet.`
-            : `Edit a value or a template to see what would change${type === 'chart' ? ', or drop your values file' : ''}.`}
+          {edited.length > 0 ? `${plural(edited.length, 'edit')} not applied yet.` : hintFor(outline)}
         </p>
         <Button className="push" disabled={edited.length === 0} onClick={editing.discard}>
           Discard
@@ -109,7 +119,7 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
           disabled={!preview || Boolean(fault) || (type === 'parent' && edited.length === 0)}
           onClick={onSubmit}
         >
-          Apply
+          {release?.isInstalled === false ? 'Install…' : 'Apply'}
         </Button>
       </div>
     </div>

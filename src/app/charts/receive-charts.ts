@@ -5,6 +5,7 @@ import { baseName, type Files, KUSTOMIZATION_NAMES, textOrBytes } from '../../re
 import type { Entry } from '../editor/entries.ts';
 import { receiveDump } from '../import/receive-dump.tsx';
 import type { App } from '../store/app.ts';
+import { showInstall } from './InstallDialog.tsx';
 import { runSteps, showSubject, SUBJECT_DRAFT } from './subject.ts';
 
 const MAX_DROPPED_MB = 50;
@@ -42,7 +43,11 @@ async function run(app: App, { id, type, label }: Listed, values: readonly Entry
   }
   showSubject(app, id);
   const { steps, fault, workload } = await app.calls.charts.preview({ id, edits: {} });
-  if (fault) return app.notify(`${label} could not be rendered. ${fault.message}`, 'bad');
+  if (fault)
+    return app.notify(`${label} could not be rendered, so nothing was installed. The Charts view says why.`, 'warn');
+  const choices = await app.calls.charts.choices(id);
+  // An import's report stays open, and leads on to the Charts view.
+  if (choices?.isImported && !choices.release.isInstalled) return app.state.dialog ? undefined : showInstall(app, id);
   if ((await runSteps(app, steps)) && workload) app.selectWorkload(workload);
 }
 

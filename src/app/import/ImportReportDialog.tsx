@@ -123,9 +123,10 @@ export function ImportReportDialog({ title, report, refusals, addFiles }: Props)
         />
       </div>
       <div className="row import-actions">
-        <Button className="push" onClick={() => app.showDialog()}>
+        <Button className="push" onClick={() => app.set({ view: 'map', dialog: undefined })}>
           Show the map
         </Button>
+        <Button onClick={() => app.set({ view: 'charts', dialog: undefined })}>Install a chart</Button>
         <Button look="primary" onClick={() => app.set({ view: 'check', dialog: undefined })}>
           What would break?
         </Button>

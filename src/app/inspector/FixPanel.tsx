@@ -1,59 +1,20 @@
-import { lazy, type ReactNode, useState } from 'react';
-import type { Fix } from '../../insight/fixes/index.ts';
+import { type ReactNode, useState } from 'react';
 import type { Ref } from '../../insight/workload.ts';
-import { useApp, useAppState, useQuery } from '../store/hooks.ts';
-import { Boundary } from '../ui/Boundary.tsx';
-import { Button } from '../ui/Button.tsx';
+import { useAppState, useQuery } from '../store/hooks.ts';
 import { Section } from '../ui/Section.tsx';
+import { FixCard } from './FixCard.tsx';
 import { type Trials, useFixes } from './use-fixes.ts';
-import './insight.css';
 
 /** Each trial simulates the whole cluster, so in a larger one they wait to be asked for. */
 const MAX_PODS_UNASKED = 3000;
 
-const Diff = lazy(async () => ({ default: (await import('../ui/Diff.tsx')).Diff }));
-
-function FixCard({ fix, isStale }: { fix: Fix; isStale: boolean }): ReactNode {
-  const app = useApp();
-  const [isOpen, setOpen] = useState(false);
-  const { title, isField, result, cost, line, stdin, before, after } = fix;
-  return (
-    <li className="card fix">
-      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary>
-          {isField ? <code>{title}</code> : title}
-          <span className="muted small">{isStale ? 'Trying it again…' : `Tried on a copy: ${result}`}</span>
-        </summary>
-        {isOpen && (
-          <div className="stack">
-            {cost && <p className="small">{cost}</p>}
-            <Boundary>
-              <Diff before={before} after={after} context={2} label={`Changes of ${title}`} />
-            </Boundary>
-            <p className="quote">{line}</p>
-          </div>
-        )}
-      </details>
-      <Button
-        compact
-        className="changes"
-        aria-label={`Apply ${title}`}
-        disabled={isStale}
-        onClick={() => void app.shell(line, stdin)}
-      >
-        Apply
-      </Button>
-    </li>
-  );
-}
-
 function statusOf({ fixes, ending, isStale, error }: Trials): string {
-  if (error) return `The trials failed: ${error}`;
+  if (error) return `The trials failed: ${error}. Select it again to retry.`;
   if (fixes.length > 0) return ending || isStale ? '' : 'Trying more…';
   if (!ending || isStale) return 'Trying changes on a copy of the cluster…';
   return ending === 'passing'
     ? 'Nothing needs to change. Left alone on a copy, this passed by itself.'
-    : 'None of the usual changes was enough by itself, when tried on a copy.';
+    : 'None of the usual changes was enough by itself, when tried on a copy. Try your own in the YAML tab: Undo takes it back.';
 }
 
 function Fixes({ selection, situation }: { selection: Ref; situation: string }): ReactNode {

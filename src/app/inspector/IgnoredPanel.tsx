@@ -1,11 +1,26 @@
-import type { ReactNode } from 'react';
-import type { Ref } from '../../insight/workload.ts';
-import { useQuery } from '../store/hooks.ts';
+import { type ReactNode, useEffect } from 'react';
+import { type Ref, refId, WORKLOAD_KINDS } from '../../insight/workload.ts';
+import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { Section } from '../ui/Section.tsx';
 
-export default function IgnoredPanel({ selection }: { selection: Ref }): ReactNode {
+const draftFor = (note: string): string => `not simulated: ${note}`;
+
+/** Nearly every real workload has probes. A note stays with the first workload that showed it, and on every pod. */
+function useFreshNotes(selection: Ref): string[] {
+  const app = useApp();
   const { data: notes } = useQuery('objects', 'ignored', [selection]);
-  if (!notes?.length) return null;
+  const drafts = useAppState((state) => state.drafts);
+  const workload = WORKLOAD_KINDS.includes(selection.kind) ? refId(selection) : undefined;
+  useEffect(() => {
+    const fresh = notes?.filter((note) => workload && !app.state.drafts[draftFor(note)]) ?? [];
+    for (const note of fresh) app.setDraft(draftFor(note), workload);
+  }, [app, notes, workload]);
+  return notes?.filter((note) => !workload || (drafts[draftFor(note)] ?? workload) === workload) ?? [];
+}
+
+export default function IgnoredPanel({ selection }: { selection: Ref }): ReactNode {
+  const notes = useFreshNotes(selection);
+  if (notes.length === 0) return null;
   return (
     <Section title="Not simulated">
       {notes.map((note) => (

@@ -1,21 +1,28 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
 import { useStore } from 'zustand';
-import { columnsOf, isBroken, type Row, rowsOf } from '../../insight/resilience/matrix.ts';
+import { columnsOf, isBroken, isUndecided, type Row, rowsOf } from '../../insight/resilience/matrix.ts';
+import { showImport } from '../editor/receive.tsx';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
-import { cancelCheck, type CheckState, checkStoreOf, lastActionOf, NOT_CHECKED, startCheck } from './check-store.ts';
+import {
+  cancelCheck,
+  type CheckState,
+  checkStoreOf,
+  isQuickToCheck,
+  lastActionOf,
+  NOT_CHECKED,
+  startCheck,
+} from './check-store.ts';
 import { HeadroomCard } from './HeadroomCard.tsx';
 import { LuckCard } from './LuckCard.tsx';
 import { Matrix } from './Matrix.tsx';
 import './resilience.css';
 
-/** A larger cluster takes long enough that it is checked only when asked. */
-const MAX_PODS_CHECKED_AT_ONCE = 1000;
-
 function Summary({ check: { status, plan, trials }, rows }: { check: CheckState; rows: readonly Row[] }): ReactNode {
   const broken = rows.filter(isBroken).length;
+  const undecided = rows.filter(isUndecided).length;
   const count = `${trials.length} of ${plural(plan?.failures.length ?? 0, 'trial')}`;
   if (status === 'idle') return null;
   if (status === 'running') {
@@ -34,7 +41,8 @@ function Summary({ check: { status, plan, trials }, rows }: { check: CheckState;
   return (
     <span className="row" role="status">
       {broken > 0 && <Badge tone="bad">{`${broken} of ${plural(rows.length, 'workload')} would break`}</Badge>}
-      {broken === 0 && status === 'done' && rows.length > 0 && <Badge tone="good">Nothing breaks</Badge>}
+      {undecided > 0 && <Badge tone="warn">{`${undecided} undecided`}</Badge>}
+      {broken + undecided === 0 && status === 'done' && rows.length > 0 && <Badge tone="good">Nothing breaks</Badge>}
       <span className="muted small">
         {status === 'done' ? `${plural(trials.length, 'trial')}, each on a copy` : `Stopped after ${count}`}
       </span>
@@ -50,8 +58,9 @@ export default function CheckView(): ReactNode {
   const check = useStore(checkStoreOf(app), (state) => (state.run === run ? state : NOT_CHECKED));
   const { status, plan, trials } = check;
   useEffect(() => {
-    const isNew = run > 0 && checkStoreOf(app).getState().run !== run;
-    if (isNew && app.state.rows.pods.size <= MAX_PODS_CHECKED_AT_ONCE) void startCheck(app);
+    const last = checkStoreOf(app).getState();
+    const isDue = last.run !== run || (last.lastAction !== lastActionOf(app.state) && !last.wasPlayed);
+    if (run > 0 && isDue && isQuickToCheck(app)) void startCheck(app);
   }, [app, run]);
 
   const columns = useMemo(() => columnsOf(plan?.failures ?? []), [plan]);
@@ -79,7 +88,9 @@ export default function CheckView(): ReactNode {
         )}
       </div>
       <div className="check">
-        {isStale && <p className="callout warn">The cluster has changed since this check.</p>}
+        {isStale && (
+          <p className="callout warn">The cluster has changed since this check. Check again to see where it stands.</p>
+        )}
         {status === 'idle' && (
           <p className="muted">
             On copies of this cluster, it loses each zone and each node, drains the nodes as an upgrade does, and rolls
@@ -87,7 +98,13 @@ export default function CheckView(): ReactNode {
           </p>
         )}
         {plan?.workloads.length === 0 && (
-          <p className="muted">There is no workload to check. Add one, or import a dump of your cluster.</p>
+          <p className="muted">
+            There is no workload to check. Add one, or{' '}
+            <button type="button" className="link" onClick={() => showImport(app)}>
+              import a dump of your cluster
+            </button>
+            .
+          </p>
         )}
         {plan && rows.length > 0 && (
           <Matrix columns={columns} rows={rows} untried={plan.failures.slice(trials.length)} />
@@ -99,7 +116,7 @@ export default function CheckView(): ReactNode {
         ))}
         {focused && (
           <div className="check-cards" key={`${run} ${focused} ${lastAction}`}>
-            <HeadroomCard workload={focused} startsAtOnce={app.state.rows.pods.size <= MAX_PODS_CHECKED_AT_ONCE} />
+            <HeadroomCard workload={focused} startsAtOnce={isQuickToCheck(app)} />
             <LuckCard workload={focused} />
           </div>
         )}

@@ -1,9 +1,12 @@
 import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Finding } from '../../insight/resilience/matrix.ts';
+import { breaks } from '../../insight/resilience/types.ts';
 import { useApp } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
+import { plural } from '../ui/format.ts';
 import { playFailure } from './check-store.ts';
+import { Remedies } from './Remedies.tsx';
 
 /** What lies behind one cell: the worst case, and on request the others. */
 export function Findings({ findings }: { findings: readonly Finding[] }): ReactNode {
@@ -23,9 +26,10 @@ export function Findings({ findings }: { findings: readonly Finding[] }): ReactN
           {outcome.pending?.message && <p className="quote">{outcome.pending.message}</p>}
         </section>
       ))}
+      {breaks(findings[0].outcome) && <Remedies finding={findings[0]} />}
       {findings.length > 1 && !showsAll && (
         <button type="button" className="link" onClick={() => setShowsAll(true)}>
-          Show {findings.length - 1} more
+          Show {plural(findings.length - 1, 'other failure')}
         </button>
       )}
     </div>

@@ -10,6 +10,8 @@ import {
   shortName,
 } from '../../insight/resilience/matrix.ts';
 import type { Failure, Verdict } from '../../insight/resilience/types.ts';
+import { parseRef } from '../../insight/workload.ts';
+import { splitKey } from '../../kube/meta.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { colourStyle } from '../ui/format.ts';
@@ -58,6 +60,7 @@ function Name({ row: { subject } }: { row: Row }): ReactNode {
   const app = useApp();
   const colour = useAppState(({ rows }) => rows.colourOf(subject.id));
   const isFocused = useAppState(({ focus }) => focus === subject.id);
+  const { name, namespace } = splitKey(parseRef(subject.id).key);
   return (
     <th scope="row">
       <button
@@ -68,8 +71,9 @@ function Name({ row: { subject } }: { row: Row }): ReactNode {
         onClick={() => app.selectWorkload(subject.id)}
       >
         <span className="swatch" style={colourStyle(colour)} />
-        <span className="truncate">{shortName(subject.id)}</span>
+        <span className="truncate">{name}</span>
       </button>
+      {namespace !== 'default' && <small className="muted truncate">{namespace}</small>}
       {subject.shortfall && (
         <small
           className="warn"
@@ -99,14 +103,21 @@ export function Matrix({ columns, rows, untried }: Props): ReactNode {
     <div className="stack">
       <table className="check-matrix">
         <caption className="muted small">
-          The fewest ready replicas in the worst case, and how it ends. Open a cell to see why, and to play it.
+          The fewest ready replicas in the worst case, and how it ends. Open a cell to see why, what would prevent it,
+          and to play it.
         </caption>
         <thead>
           <tr>
             <th scope="col">Workload</th>
-            {columns.map(({ heading }) => (
+            {columns.map(({ heading, target }) => (
               <th key={heading} scope="col">
-                {heading}
+                {target === undefined ? (
+                  heading
+                ) : (
+                  <>
+                    Lose zone <span className="check-zone">{target}</span>
+                  </>
+                )}
               </th>
             ))}
           </tr>

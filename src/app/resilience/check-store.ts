@@ -9,6 +9,8 @@ import type { AppState } from '../store/state.ts';
 /** A lost node's pods are evicted after six minutes, which at these speeds takes seconds. */
 const PLAY_SPEED: Record<Failure['type'], number> = { zone: 30, node: 30, upgrade: 10, rollout: 1 };
 
+const MAX_PODS_CHECKED_AT_ONCE = 1000;
+
 export interface CheckState {
   /** The run that was checked, and what had last been done to it. */
   run: number;
@@ -16,6 +18,8 @@ export interface CheckState {
   status: 'idle' | 'running' | 'cancelled' | 'done';
   plan: CheckPlan | undefined;
   trials: readonly Trial[];
+  /** One of its failures was played, so it is kept for coming back to, though the cluster has changed. */
+  wasPlayed: boolean;
 }
 
 export const NOT_CHECKED: CheckState = {
@@ -24,6 +28,7 @@ export const NOT_CHECKED: CheckState = {
   status: 'idle',
   plan: undefined,
   trials: [],
+  wasPlayed: false,
 };
 
 const stores = new WeakMap<App, StoreApi<CheckState>>();
@@ -33,6 +38,11 @@ export function checkStoreOf(app: App): StoreApi<CheckState> {
   const store = stores.get(app) ?? createStore(() => NOT_CHECKED);
   stores.set(app, store);
   return store;
+}
+
+/** A larger cluster takes long enough that it is checked only when asked. */
+export function isQuickToCheck(app: App): boolean {
+  return app.state.rows.pods.size <= MAX_PODS_CHECKED_AT_ONCE;
 }
 
 export function lastActionOf({ playback }: AppState): string {
@@ -70,6 +80,7 @@ export async function startCheck(app: App): Promise<void> {
 
 /** Brings a failure about in the open cluster, as one step that Undo takes back. */
 export async function playFailure(app: App, { type, title, commands }: Failure, workload: string): Promise<void> {
+  checkStoreOf(app).setState({ wasPlayed: true });
   app.set({ view: 'map' });
   app.selectWorkload(workload);
   app.notify(`${title}: watch ${shortName(workload)}. Undo takes it back.`);

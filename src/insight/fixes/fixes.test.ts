@@ -146,7 +146,7 @@ test('a problem with two causes gets its first step, and then the second', async
 test("a change to a release's workload says that Helm would undo it", async () => {
   const cluster = await start([[web(2, asking('6'))], 'annotate deployment web meta.helm.sh/release-name=shop']);
   const [fix] = await fixesFor(cluster, pendingPod);
-  expect(fix.cost).toContain('values of shop');
+  expect(fix.reminder).toContain('values of shop too: look for resources.');
 });
 
 test('a problem that passes by itself gets no fix', async () => {

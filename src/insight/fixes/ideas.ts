@@ -74,7 +74,10 @@ function quotaIdeas({ engine: { api, clock } }: Simulation, { maker, missing, at
   });
 }
 
-function budgetIdeas(held: readonly HeldEviction[], troubles: readonly Trouble[]): Idea[] {
+export function budgetIdeas(
+  held: readonly Pick<HeldEviction, 'pod' | 'budget'>[],
+  subjects: readonly KubeObject[],
+): Idea[] {
   const budgets = [...new Set(held.flatMap(({ budget }) => budget ?? []))];
   if (budgets.length === 0) return [];
   const names = budgets.map(({ metadata }) => metadata.name).join(', ');
@@ -94,9 +97,7 @@ function budgetIdeas(held: readonly HeldEviction[], troubles: readonly Trouble[]
   );
   const policy = { unhealthyPodEvictionPolicy: 'AlwaysAllow' };
   const unhealthy = change('unhealthyPodEvictionPolicy: AlwaysAllow', 'A pod that is not ready may always go.', policy);
-  const scalable = troubles
-    .map(({ subject }) => subject as Deployment)
-    .filter(({ spec }) => spec.replicas !== undefined);
+  const scalable = (subjects as Deployment[]).filter(({ spec }) => spec.replicas !== undefined);
   const oneMore: Proposal = {
     title: `A replica more of ${scalable.map(({ metadata }) => metadata.name).join(', ')}`,
     commands: scalable.map((subject) => [
@@ -118,5 +119,6 @@ export function ideasFor(simulation: Simulation, { troubles, drain }: Problem): 
       ...rollouts.slice(-1),
     ];
   });
-  return [...(drain ? budgetIdeas(drain.held, troubles) : []), ...ofTroubles].filter((idea) => idea.length > 0);
+  const subjects = troubles.map(({ subject }) => subject);
+  return [...(drain ? budgetIdeas(drain.held, subjects) : []), ...ofTroubles].filter((idea) => idea.length > 0);
 }

@@ -5,7 +5,7 @@ import type { Simulation } from '../simulation.ts';
 import { ideasFor } from './ideas.ts';
 import type { Problem } from './problem.ts';
 import type { Idea, Proposal } from './proposal.ts';
-import { type Outcome, type Trial, tryOn } from './trial.ts';
+import { type Outcome, tryOn } from './trial.ts';
 
 export { type Problem, problemOf } from './problem.ts';
 
@@ -15,14 +15,17 @@ const MAX_TRIALS = 32;
 export interface Fix extends Omit<Proposal, 'commands'>, Outcome {
   /** What to type. */
   line: string;
+  /** The part of it that deletes stuck pods, which is still needed where the change is made through Helm. */
+  followUp?: string;
 }
 
 /** `passing`: the problem goes away by itself. */
 export type Ending = 'passing' | 'tried-all';
 
-function fixOf({ commands, ...words }: Proposal, { result, before, after, isWhole }: Trial): Fix {
-  const line = commands.map((argv) => quote(['kubectl', ...argv])).join(' && ');
-  return { ...words, result: isWhole ? result : `${result}, so more is needed`, before, after, line };
+export function fixOf({ commands, ...words }: Proposal, { result, before, after, reminder }: Outcome): Fix {
+  const lineOf = (some: string[][]): string => some.map((argv) => quote(['kubectl', ...argv])).join(' && ');
+  const followUp = lineOf(commands.filter(([verb]) => verb === 'delete')) || undefined;
+  return { ...words, result, before, after, reminder, line: lineOf(commands), followUp };
 }
 
 /** Where no change is enough by itself, it offers the first steps: those that are needed, or get more pods to run. */
@@ -42,7 +45,8 @@ async function* search(base: Simulation, problem: Problem): AsyncGenerator<Fix, 
         break;
       }
       const helps = proposal.isNeeded === true || trial.running > (untouched?.running ?? 0);
-      if (helps && !firstSteps.has(idea)) firstSteps.set(idea, fixOf(proposal, trial));
+      if (helps && !firstSteps.has(idea))
+        firstSteps.set(idea, fixOf(proposal, { ...trial, result: `${trial.result}, so more is needed` }));
     }
   }
   if (found === 0) yield* [...firstSteps.values()].slice(0, MAX_FIXES);

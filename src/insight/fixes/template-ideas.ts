@@ -131,10 +131,7 @@ export function templateIdeas(trouble: Trouble, refusals: readonly Facts[]): Ide
   // A StatefulSet never replaces a pod that has yet to get ready.
   const names = pending.slice(1).map(({ metadata }) => metadata.name);
   const replace = subject.kind === 'StatefulSet' ? [['delete', ...nameOf(pending[0]), ...names, '--wait=false']] : [];
-  const release = subject.metadata.annotations?.['meta.helm.sh/release-name'];
-  const reminder = release && `Put it in the values of ${release} too, or the next helm upgrade undoes it.`;
-  const toProposals = ({ edits, ...draft }: Draft): Proposal[] => {
-    const words = reminder ? { ...draft, cost: `${draft.cost ?? ''} ${reminder}`.trim() } : draft;
+  const toProposals = ({ edits, ...words }: Draft): Proposal[] => {
     const rooted = edits.map(([path, value]): Edit => [root + path, value]);
     const plain = { ...words, commands: [jsonPatch(subject, rooted), ...replace] };
     if (!mayStall(subject)) return [plain];

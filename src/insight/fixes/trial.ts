@@ -11,6 +11,7 @@ import { isAiling, isUnschedulable } from '../obstacles/pod.ts';
 import { rolloutObstacle } from '../obstacles/rollout.ts';
 import type { Simulation } from '../simulation.ts';
 import { podsOf } from '../workload.ts';
+import { reminderFor } from './chart-fields.ts';
 import type { Problem } from './problem.ts';
 import type { Proposal } from './proposal.ts';
 
@@ -25,6 +26,8 @@ export interface Outcome {
   /** The YAML of what the commands changed. */
   before: string;
   after: string;
+  /** Where Helm made what they changed: that it may undo this, and what to look for in the values. */
+  reminder?: string;
 }
 
 export interface Trial extends Outcome {
@@ -71,7 +74,7 @@ function asWritten(object: KubeObject | undefined): string[] {
   return [toYaml(rest)];
 }
 
-function yamlOfChanges(trace: Trace, since: number): Pick<Outcome, 'before' | 'after'> {
+function describeChanges(trace: Trace, since: number): Omit<Outcome, 'result'> {
   const isByCommand = (cause = 0): boolean => trace.get(cause)?.verb === 'action';
   const changes = trace
     .after(since)
@@ -81,7 +84,18 @@ function yamlOfChanges(trace: Trace, since: number): Pick<Outcome, 'before' | 'a
     .filter(({ after }) => after?.metadata.deletionTimestamp === undefined)
     .slice(0, MAX_SHOWN_OBJECTS);
   const side = (name: 'before' | 'after'): string => changes.flatMap((change) => asWritten(change[name])).join('---\n');
-  return { before: side('before'), after: side('after') };
+  const reminder = changes.map(({ before, after }) => reminderFor(before, after)).find(Boolean);
+  return { before: side('before'), after: side('after'), reminder };
+}
+
+/** Runs a proposal's commands. Answers nothing where one fails. */
+export async function makeChange(copy: Simulation, proposal?: Proposal): Promise<Omit<Outcome, 'result'> | undefined> {
+  const { trace } = copy.engine;
+  const since = trace.total;
+  for (const argv of proposal?.commands ?? []) {
+    if ((await copy.kubectl(argv, { stdin: proposal?.stdin })).exitCode !== 0) return undefined;
+  }
+  return describeChanges(trace, since);
 }
 
 /** `copy` is used up. With no proposal, it tries doing nothing. Answers nothing where a command or the drain fails. */
@@ -90,12 +104,9 @@ export async function tryOn(
   { troubles, drain }: Problem,
   proposal?: Proposal,
 ): Promise<Trial | undefined> {
-  const { api, trace } = copy.engine;
-  const since = trace.total;
-  for (const argv of proposal?.commands ?? []) {
-    if ((await copy.kubectl(argv, { stdin: proposal?.stdin })).exitCode !== 0) return undefined;
-  }
-  const yaml = yamlOfChanges(trace, since);
+  const { api } = copy.engine;
+  const yaml = await makeChange(copy, proposal);
+  if (!yaml) return undefined;
   if (drain && (await copy.kubectl(['drain', drain.node, ...DRAIN_FLAGS])).exitCode !== 0) return undefined;
   await copy.driver.advance(PATIENCE_MS);
 

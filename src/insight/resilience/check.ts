@@ -26,7 +26,7 @@ export interface CheckOptions extends TrialOptions {
   onTrial?(trial: Trial, done: number, total: number): void;
 }
 
-function subjectsIn(cluster: Simulation): Subject[] {
+export function subjectsIn(cluster: Simulation): Subject[] {
   const { api } = cluster.engine;
   return [...podsBySubject(api)].map(([id, pods]) => {
     const { kind, key } = parseRef(id);

@@ -4,8 +4,11 @@ import { HOUR, MINUTE, SECOND } from '../../kube/time.ts';
 import { runLine } from '../../kubectl/shell/index.ts';
 import type { Simulation } from '../simulation.ts';
 
-/** How many engine steps the aftermath of one failure may take. Only the loss of a very large zone comes near it. */
-const MAX_STEPS = 100_000;
+/** What the aftermath of one failure may take. Losing a zone takes about 5 steps for each pod of the cluster. */
+const BASE_STEPS = 100_000;
+const STEPS_PER_POD = 50;
+/** Kubernetes gives up a dead zone's nodes one every ten seconds. */
+const TIME_PER_NODE = 10 * SECOND;
 
 export interface TrialOptions {
   /** Called every few milliseconds. It may answer a promise to let other work through, or throw to cancel. */
@@ -19,9 +22,10 @@ export async function restingCopy(cluster: Simulation, { breathe }: TrialOptions
   return copy;
 }
 
-/** Runs until no controller has unfinished work, for at most a simulated hour. Answers false if it had to stop early. */
+/** Runs until no controller has unfinished work. Answers false if it had to stop early. */
 export async function playOut({ engine, driver }: Simulation): Promise<boolean> {
-  const [lastStep, end] = [engine.steps + MAX_STEPS, engine.clock.now() + HOUR];
+  const lastStep = engine.steps + BASE_STEPS + STEPS_PER_POD * engine.api.count('Pod');
+  const end = engine.clock.now() + HOUR + TIME_PER_NODE * engine.api.count('Node');
   for (;;) {
     let next = Infinity;
     for (const { at, routine } of engine.agenda()) if (!routine) next = Math.min(next, at);

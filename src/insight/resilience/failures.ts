@@ -127,8 +127,9 @@ export function selectFailures(
   subjects: readonly Subject[],
   types: readonly FailureType[],
   limit: number,
+  matters: (node: Node) => boolean = () => true,
 ): Selection {
-  const nodes = api.list('Node').filter((node) => !isPoweredOff(node));
+  const nodes = api.list('Node').filter((node) => !isPoweredOff(node) && matters(node));
   const distinct = nodes.length > limit ? distinctNodes(api, nodes, subjects) : nodes;
   const sample = (size: number): Node[] => (nodes.length > size ? distinct.slice(0, size).sort(byName) : nodes);
   const select: Record<FailureType, () => Selection> = {

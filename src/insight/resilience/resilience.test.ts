@@ -7,7 +7,8 @@ import { appPod, threeZones } from '../../scenario/presets/basic.ts';
 import { perform } from './copies.ts';
 import { isOutsideMaxSkew } from './endings.ts';
 import { columnsOf, gistOf, rowsOf } from './matrix.ts';
-import type { FailureType } from './types.ts';
+import { remediesFor } from './remedies.ts';
+import { breaks, type FailureType } from './types.ts';
 
 const WEB = 'Deployment/default/web';
 const pod = (spread?: 'DoNotSchedule' | 'ScheduleAnyway', cpu = '100m'): PodBuilder =>
@@ -232,5 +233,30 @@ describe('luck', () => {
     await expect(
       luckOf(await clusterOf([web(1)]), WEB, { command: 'kubectl scale deployment/none --replicas=2' }),
     ).rejects.toThrow(/not found|no objects/);
+  });
+});
+
+describe('what would prevent it', () => {
+  const recreated = { ...web(2), spec: { ...(web(2).spec as object), strategy: { type: 'Recreate' } } };
+
+  test.each<{ rule: string; objects: Manifest[]; type: FailureType; first: string | undefined }>([
+    { rule: 'a lone replica', objects: [web(1)], type: 'zone', first: 'Run 2 replicas, spread by zone' },
+    { rule: 'a hard spread', objects: [web(3, pod('DoNotSchedule'))], type: 'zone', first: 'nodeTaintsPolicy: Honor' },
+    { rule: 'a budget', objects: [web(2), budget({ minAvailable: 2 })], type: 'upgrade', first: 'maxUnavailable: 1' },
+    { rule: 'no room to surge', objects: [web(3, pod(undefined, '3'))], type: 'rollout', first: 'maxUnavailable: 1' },
+    { rule: 'Recreate', objects: [recreated], type: 'rollout', first: 'Start each new pod first' },
+    { rule: 'a bare pod', objects: [pod().name('alone').obj()], type: 'node', first: undefined },
+  ])('$rule', async ({ objects, type, first }) => {
+    const cluster = await clusterOf(objects);
+    const findings = async () =>
+      (await whatWouldBreak(cluster, { types: [type] })).trials.flatMap(({ outcomes, ...failure }) =>
+        outcomes.filter(breaks).map((outcome) => ({ failure, outcome })),
+      );
+
+    const remedy = (await remediesFor(cluster, (await findings())[0])).at(0);
+
+    expect(remedy?.title).toBe(first);
+    if (remedy) await perform(cluster, remedy.line);
+    expect(await findings()).toHaveLength(remedy ? 0 : 1);
   });
 });

@@ -4,27 +4,24 @@ import type { KubeObject } from '../../kube/types.ts';
 import { planRelease } from '../../kubectl/helm/plan.ts';
 import { currentOf, revisionsIn } from '../../kubectl/helm/releases.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
-import { baseName, filesIn, filesUnder, joinPath, KUSTOMIZATION_NAMES, RenderError } from '../../render/files.ts';
+import { filesIn, filesUnder, joinPath, KUSTOMIZATION_NAMES, RenderError } from '../../render/files.ts';
 import { ownValuesFolder } from './own-values.ts';
+import { installedFrom, isSameTarget, releaseNameFor, runningFrom } from './release.ts';
 import { storageSteps } from './storage.ts';
 import { firstToShow, type Subject, textsOf, type Workbench } from './subject.ts';
 
-const MAX_RELEASE_NAME_LENGTH = 53;
-
-export function releaseNameFor(folder: string): string {
-  const name = baseName(folder)
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, '-');
-  return name.slice(0, MAX_RELEASE_NAME_LENGTH).replace(/^-|-$/g, '') || 'chart';
-}
-
 const pathTo = (folder: string): string => (folder === '.' ? folder : `./${folder}`);
 
-export function chartSubject({ context, files, renderers }: Workbench, folder: string): Subject {
-  const name = releaseNameFor(folder);
-  const everywhere = revisionsIn(context.api, undefined, name);
-  const namespace = everywhere.at(-1)?.namespace ?? 'default';
-  const history = everywhere.filter((release) => release.namespace === namespace);
+/** With a `target` other than the folder's release, its steps move the release there. */
+export function chartSubject({ context, files, renderers, target }: Workbench, folder: string): Subject {
+  const { api } = context;
+  const installed = installedFrom(api, files, folder);
+  const { name, namespace } = target ??
+    installed ??
+    runningFrom(api, files, folder) ?? { name: releaseNameFor(folder), namespace: 'default' };
+  const history = revisionsIn(api, namespace, name);
+  const left = installed && !isSameTarget(installed, { name, namespace }) ? [installed] : [];
+  const uninstall = left.map((old) => ({ line: quote(['helm', 'uninstall', old.name, '-n', old.namespace]) }));
   const textsIn = (path: string): Record<string, string> => textsOf(filesUnder(path, filesIn(files, path)));
   const defaultsPath = joinPath(folder, 'values.yaml');
   const ownValues = textsIn(ownValuesFolder(folder));
@@ -33,9 +30,11 @@ export function chartSubject({ context, files, renderers }: Workbench, folder: s
   const texts = { [defaultsPath]: '', ...textsIn(folder), ...ownValues };
   // What is on screen is these files alone, so values from an earlier command line must not win over them.
   const reset = currentOf(history)?.config && ownPaths.length === 0 ? ['--reset-values'] : [];
-  const flags = [...reset, ...ownPaths.flatMap((path) => ['-f', path]), '-n', namespace];
+  const create = api.get('Namespace', namespace) ? [] : ['--create-namespace'];
+  const flags = [...reset, ...ownPaths.flatMap((path) => ['-f', path]), '-n', namespace, ...create];
   return {
     type: 'chart',
+    release: { name, namespace, isInstalled: history.length > 0 },
     texts,
     valuesPath,
     firstPath: ownPaths.length > 0 ? defaultsPath : firstToShow(texts, folder, valuesPath),
@@ -56,7 +55,7 @@ export function chartSubject({ context, files, renderers }: Workbench, folder: s
       });
       const line = quote(['helm', history.length > 0 ? 'upgrade' : 'install', name, pathTo(folder), ...flags]);
       const objects = parseManifests(release.manifest);
-      return { objects, steps: [...storageSteps(context.api, objects), { line }] };
+      return { objects, steps: [...uninstall, ...storageSteps(api, objects), { line }] };
     },
   };
 }

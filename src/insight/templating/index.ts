@@ -67,9 +67,9 @@ function byTitle(objects: readonly KubeObject[]): Map<string, string> {
   return new Map(objects.map((object) => [titleOf(object), toYaml(object)]));
 }
 
-function firstWorkloadOf(objects: readonly KubeObject[]): string | undefined {
+function firstWorkloadOf(objects: readonly KubeObject[], namespace = 'default'): string | undefined {
   const first = objects.find(({ kind, metadata }) => WORKLOAD_KINDS.includes(kind) && metadata?.name);
-  return first && refId(refTo({ ...first, metadata: { namespace: 'default', ...first.metadata } }));
+  return first && refId(refTo({ ...first, metadata: { namespace, ...first.metadata } }));
 }
 
 function faultOf(error: unknown): Preview['fault'] {
@@ -88,7 +88,13 @@ export async function previewOf(subject: Subject, edits: Edits): Promise<Preview
       .map((title) => ({ title, before: before.get(title) ?? '', after: after.get(title) ?? '' }))
       .filter((change) => change.before !== change.after);
     const rendered = objects.map(toYaml).join('---\n');
-    return { rendered, count: objects.length, changes, steps, workload: firstWorkloadOf(objects) };
+    return {
+      rendered,
+      count: objects.length,
+      changes,
+      steps,
+      workload: firstWorkloadOf(objects, subject.release?.namespace),
+    };
   } catch (error) {
     return { rendered: '', count: 0, changes: [], steps: [], fault: faultOf(error) };
   }

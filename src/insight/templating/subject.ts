@@ -4,11 +4,14 @@ import type { KubeObject } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Files } from '../../render/files.ts';
 import type { Renderers } from '../../render/renderers.ts';
+import type { Target } from './release.ts';
 
 export interface Workbench {
   context: Context;
   files: Files;
   renderers: Renderers;
+  /** Where a chart is to be installed, if not where it is. */
+  target?: Target;
 }
 
 /** New texts, by path. */
@@ -28,6 +31,8 @@ export interface Outcome {
 
 export interface Subject {
   type: 'chart' | 'kustomization' | 'parent';
+  /** Of a chart: the release that it has, or would get. */
+  release?: Target & { isInstalled: boolean };
   /** The texts that can be edited. */
   texts: Record<string, string>;
   /** The one that holds the values, and the one to show beside it at first. */

@@ -8,6 +8,7 @@ import {
   previewOf,
 } from '../../insight/templating/index.ts';
 import { nextPassAt, type PassReport, reportPass } from '../../insight/templating/pass.ts';
+import { runningFrom, type Target } from '../../insight/templating/release.ts';
 import { asStdin, type Edits, type Step, type Subject } from '../../insight/templating/subject.ts';
 import { parseRef, refId } from '../../insight/workload.ts';
 import { memoize, own } from '../../kube/json.ts';
@@ -26,8 +27,8 @@ const RUN_UP_MS = SECOND;
 let stamps = 0;
 const stampOf = memoize<object, number>(() => stamps++);
 
-function subjectOf({ run }: Session, id: string): Subject | undefined {
-  return findSubject({ context: run.cluster.engine.context, files: run.live.files, renderers }, id);
+function subjectOf({ run }: Session, id: string, target?: Target): Subject | undefined {
+  return findSubject({ context: run.cluster.engine.context, files: run.live.files, renderers, target }, id);
 }
 
 /** With a remark on each StackDefinition that has nothing to show. */
@@ -43,7 +44,7 @@ export function list({ run }: Session): { subjects: Listed[]; remarks: string[] 
   return { subjects: [...listParents(api), ...listFolders(run.live.files)], remarks };
 }
 
-export interface Outline extends Pick<Subject, 'type' | 'valuesPath' | 'firstPath'> {
+export interface Outline extends Pick<Subject, 'type' | 'release' | 'valuesPath' | 'firstPath'> {
   paths: string[];
   /** Changes whenever its texts or its preview may have. */
   stamp: string;
@@ -52,9 +53,9 @@ export interface Outline extends Pick<Subject, 'type' | 'valuesPath' | 'firstPat
 export function outline(session: Session, id: string): Outline | undefined {
   const subject = subjectOf(session, id);
   if (!subject) return undefined;
-  const { type, valuesPath, firstPath, texts, inputs } = subject;
+  const { type, release, valuesPath, firstPath, texts, inputs } = subject;
   const paths = Object.keys(texts).filter((path) => path !== valuesPath);
-  return { type, valuesPath, firstPath, paths: paths.sort(), stamp: inputs.map(stampOf).join() };
+  return { type, release, valuesPath, firstPath, paths: paths.sort(), stamp: inputs.map(stampOf).join() };
 }
 
 /** The stamp only makes the question a new one. */
@@ -64,11 +65,34 @@ export function text(session: Session, { id, path }: { id: string; path: string;
 
 export async function preview(
   session: Session,
-  { id, edits }: { id: string; edits: Edits; stamp?: string },
+  { id, edits, target }: { id: string; edits: Edits; target?: Target; stamp?: string },
 ): Promise<Preview> {
-  const subject = subjectOf(session, id);
+  const subject = subjectOf(session, id, target);
   if (!subject) throw new Error(`${id} is gone.`);
   return previewOf(subject, edits);
+}
+
+export interface Choices {
+  release: NonNullable<Subject['release']>;
+  namespaces: string[];
+  /** The release's workloads are here without its record, as in a dump. */
+  isRunning: boolean;
+  /** The cluster is somebody's own, so it matters where a chart goes. */
+  isImported: boolean;
+}
+
+/** For installing a chart. */
+export function choices(session: Session, id: string): Choices | undefined {
+  const { run } = session;
+  const { api } = run.cluster.engine;
+  const release = subjectOf(session, id)?.release;
+  if (!release) return undefined;
+  return {
+    release,
+    namespaces: api.list('Namespace').map(({ metadata }) => metadata.name),
+    isRunning: !release.isInstalled && runningFrom(api, run.live.files, parseRef(id).key) !== undefined,
+    isImported: run.start.snapshot !== undefined || run.actions.some(({ type }) => type === 'load'),
+  };
 }
 
 /** A packed chart's files, in a folder named after the archive without its version. */

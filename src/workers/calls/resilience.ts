@@ -1,8 +1,11 @@
 // What would break, headroom and luck. All run on copies, while the open cluster plays on.
+import type { Fix } from '../../insight/fixes/index.ts';
 import { whatWouldBreak } from '../../insight/resilience/check.ts';
 import { type Headroom, headroomOf } from '../../insight/resilience/headroom.ts';
 import type { Luck } from '../../insight/resilience/endings.ts';
 import { luckOf } from '../../insight/resilience/luck.ts';
+import type { Finding } from '../../insight/resilience/matrix.ts';
+import { remediesFor } from '../../insight/resilience/remedies.ts';
 import type { CheckPlan, Trial } from '../../insight/resilience/types.ts';
 import { type Finished, Job } from '../job.ts';
 import type { Session } from '../session.ts';
@@ -14,6 +17,7 @@ export interface CheckNews {
 }
 
 const checking = new Job<CheckNews>();
+const mending = new Job<never>();
 const counting = new Job<never>();
 const drawing = new Job<Luck>();
 
@@ -41,6 +45,17 @@ export function checkNews(): CheckNews {
 
 export function cancelCheck(): void {
   checking.cancel();
+}
+
+export function remedies(session: Session, finding: Finding): Promise<Finished<Fix[]>> {
+  return mending.run(async (breathe) => {
+    await session.loadExtras();
+    return remediesFor(session.run.cluster, finding, { breathe });
+  });
+}
+
+export function cancelRemedies(): void {
+  mending.cancel();
 }
 
 export function headroom(session: Session, workload: string): Promise<Finished<Headroom>> {

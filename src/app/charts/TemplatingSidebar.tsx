@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import { useApp, useQuery } from '../store/hooks.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { FAILING, NOT_READY, OperatorSection, READY, Unanswered } from '../ui/OperatorSection.tsx';
+import { showSubject } from './subject.ts';
+
+const TITLE = 'Templating';
+
+/** Whether each parent is in step with what it renders, and the way to its spec and templates. */
+export default function TemplatingSidebar(): ReactNode {
+  const app = useApp();
+  const { data: parents, error } = useQuery('templating', 'parents', []);
+  if (!parents) return <Unanswered title={TITLE} error={error} />;
+  const has = (status: string): boolean => parents.some(({ synced }) => synced.status === status);
+  const standing = has('False') ? FAILING : has('Unknown') ? NOT_READY : READY;
+  return (
+    <OperatorSection title={TITLE} standing={parents.length > 0 ? standing : undefined}>
+      {parents.length === 0 && (
+        <p className="small muted">Nothing to render yet. Apply an object of the kind that a StackDefinition names.</p>
+      )}
+      <ul className="operator-list">
+        {parents.map(({ id, label, synced: { status, message } }) => (
+          <li key={id}>
+            <button type="button" title={message ?? `Show ${label} in Charts`} onClick={() => showSubject(app, id)}>
+              <span className="truncate">{label}</span>
+              <span className="push">
+                {status === 'True' && <span className="muted small">Synced</span>}
+                {status === 'False' && <Badge tone="bad">Not synced</Badge>}
+                {status === 'Unknown' && <Badge tone="warn">Waiting</Badge>}
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {has('False') && <p className="small bad">Pick one that is not synced to see why, and mend it in Charts.</p>}
+    </OperatorSection>
+  );
+}

@@ -1,0 +1,58 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import type { Fix } from '../../insight/fixes/index.ts';
+import type { Finding } from '../../insight/resilience/matrix.ts';
+import { messageOf } from '../../kube/text.ts';
+import { FixCard } from '../inspector/FixCard.tsx';
+import { useApp } from '../store/hooks.ts';
+import { isQuickToCheck, startCheck } from './check-store.ts';
+
+function Tried({ finding: { failure, outcome } }: { finding: Finding }): ReactNode {
+  const app = useApp();
+  const [found, setFound] = useState<Fix[] | string>();
+  useEffect(() => {
+    let isWanted = true;
+    app.calls.resilience.remedies({ failure, outcome }).then(
+      (fixes) => isWanted && setFound(fixes),
+      (error: unknown) => isWanted && setFound(`The trials failed: ${messageOf(error)}. Play it on the map instead.`),
+    );
+    return () => {
+      isWanted = false;
+      void app.calls.resilience.cancelRemedies();
+    };
+  }, [app, failure, outcome]);
+
+  if (Array.isArray(found) && found.length > 0) {
+    return (
+      <ul className="stack fixes">
+        {found.map((fix) => (
+          <FixCard key={fix.line} fix={fix} onApplied={() => void (isQuickToCheck(app) && startCheck(app))} />
+        ))}
+      </ul>
+    );
+  }
+  return (
+    <p className="muted small" role="status">
+      {Array.isArray(found)
+        ? 'None of the usual changes prevents it, when tried on a copy. Play it on the map to see what helps afterwards.'
+        : (found ?? 'Trying changes on a copy of the cluster…')}
+    </p>
+  );
+}
+
+/** The changes that keep a finding from happening. */
+export function Remedies({ finding }: { finding: Finding }): ReactNode {
+  const app = useApp();
+  const [isAsked, setAsked] = useState(() => isQuickToCheck(app));
+  return (
+    <section className="stack" aria-label="Would prevent it">
+      <h3 className="eyebrow">Would prevent it</h3>
+      {isAsked ? (
+        <Tried finding={finding} />
+      ) : (
+        <button type="button" className="link" onClick={() => setAsked(true)}>
+          Try changes on a copy of the cluster
+        </button>
+      )}
+    </section>
+  );
+}
