@@ -3,7 +3,7 @@ import { POWER_ANNOTATION } from '../../kube/well-known.ts';
 import { listed } from '../why/words.ts';
 
 const MAX_COMMAND_LENGTH = 80;
-const PROGRAMS = /^(kubectl|k|helm|kustomize|cat|echo|sleep)\b/;
+const PROGRAMS = /^(kubectl|k|helm|tenant|kustomize|cat|echo|sleep)\b/;
 /** Flags whose value is the next word, and so is no name of an object. */
 const VALUED_FLAGS = /^(-n|--namespace|--timeout|--grace-period|--replicas|--to-revision|--as|-c|-o)$/;
 

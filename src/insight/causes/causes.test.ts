@@ -117,6 +117,7 @@ test.each([
   ['k scale deploy/web -n shop --replicas 3', 'you scaled web to 3'],
   ['kubectl annotate node a1 kubarium/power-', 'you powered on a1'],
   ['kubectl rollout undo deployment web', 'you rolled web back'],
+  ['tenant pause project shop', 'you ran tenant pause project shop'],
   ['kubectl cordon -l zone=a', 'you ran kubectl cordon -l zone=a'],
   ['kubectl apply -f - <<EOF\nkind: Pod\nEOF', 'you ran kubectl apply -f - <<EOF'],
   ['open "Three zones"', 'you opened "Three zones"'],
