@@ -6,7 +6,7 @@ test('a project is created, renamed, paused and deleted as a chosen user', async
   await app.open('tenants');
   await page.getByLabel('Acting as').fill('ana');
 
-  await app.choose(/^Actions on acme$/, 'New project');
+  await app.choose(/^Actions for organization acme$/, 'New project');
   await dialog.getByLabel('Display name').fill('my lab');
   await dialog.getByRole('button', { name: 'Create' }).click();
   await expect(dialog.getByRole('alert')).toContainText('invalid display name "my lab"');
@@ -17,18 +17,18 @@ test('a project is created, renamed, paused and deleted as a chosen user', async
 
   await project('lab').getByRole('button', { name: /^lab/ }).click();
   await expect(app.inspector).toContainText('by ana');
-  await app.choose(/^Actions on acme\/lab$/, 'Rename');
+  await app.choose(/^Actions for project acme\/lab$/, 'Rename');
   await dialog.getByLabel('Display name').fill('studio');
   await dialog.getByRole('button', { name: 'Rename' }).click();
   await expect(app.inspector.getByRole('heading', { name: 'studio' })).toBeVisible();
 
-  await app.choose(/^Actions on acme\/studio$/, 'Pause');
+  await app.choose(/^Actions for project acme\/studio$/, 'Pause');
   await expect(project('studio')).toContainText('Paused');
-  await app.choose(/^Actions on acme\/studio$/, 'Delete');
+  await app.choose(/^Actions for project acme\/studio$/, 'Delete');
   await dialog.getByRole('button', { name: 'Delete' }).click();
   await expect(project('studio')).toContainText('Held by finalizer unikorn, which waits for someone to resume it');
 
-  await app.choose(/^Actions on acme\/studio$/, 'Resume');
+  await app.choose(/^Actions for project acme\/studio$/, 'Resume');
   await app.speed(10);
   await expect(project('studio')).toBeHidden();
   await expect(project('shop')).toContainText('Provisioned');

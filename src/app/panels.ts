@@ -28,7 +28,7 @@ export interface InspectorPanel {
 
 const hasScenario = ({ scenario }: AppState): boolean => scenario !== undefined;
 const hasTidb = ({ kinds }: AppState): boolean => kinds.includes('TidbCluster');
-
+const hasStacks = ({ kinds }: AppState): boolean => kinds.includes('StackDefinition');
 const hasTenants = ({ kinds }: AppState): boolean => kinds.includes('Organization') || kinds.includes('Project');
 
 /** The middle of the screen, one at a time. */
@@ -50,8 +50,9 @@ export const views: readonly (Panel & { label: string })[] = [
 export const sidebarPanels: readonly Panel[] = [
   { id: 'steps', when: hasScenario, Component: lazy(() => import('./lessons/StepPanel.tsx')) },
   { id: 'workloads', Component: WorkloadList },
-  { id: 'tenants', when: hasTenants, Component: lazy(() => import('./tenancy/TenantLegend.tsx')) },
-  { id: 'tidb', when: hasTidb, Component: lazy(() => import('./tidb/TidbPanel.tsx')) },
+  { id: 'tenants', when: hasTenants, Component: lazy(() => import('./tenancy/TenancySidebar.tsx')) },
+  { id: 'templating', when: hasStacks, Component: lazy(() => import('./charts/TemplatingSidebar.tsx')) },
+  { id: 'tidb', when: hasTidb, Component: lazy(() => import('./tidb/TidbSidebar.tsx')) },
 ];
 
 /** The right end of the top bar. */

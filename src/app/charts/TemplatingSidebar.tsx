@@ -11,8 +11,8 @@ export default function TemplatingSidebar(): ReactNode {
   const app = useApp();
   const { data: parents, error } = useQuery('templating', 'parents', []);
   if (!parents) return <Unanswered title={TITLE} error={error} />;
-  const has = (status: string): boolean => parents.some(({ synced }) => synced.status === status);
-  const standing = has('False') ? FAILING : has('Unknown') ? NOT_READY : READY;
+  const failed = parents.find(({ synced }) => synced.status === 'False');
+  const standing = failed ? FAILING : parents.every(({ synced }) => synced.status === 'True') ? READY : NOT_READY;
   return (
     <OperatorSection title={TITLE} standing={parents.length > 0 ? standing : undefined}>
       {parents.length === 0 && (
@@ -32,7 +32,11 @@ export default function TemplatingSidebar(): ReactNode {
           </li>
         ))}
       </ul>
-      {has('False') && <p className="small bad">Pick one that is not synced to see why, and mend it in Charts.</p>}
+      {failed && (
+        <button type="button" className="callout bad small" onClick={() => showSubject(app, failed.id)}>
+          <strong>Mend {failed.label} in Charts.</strong> {failed.synced.message}
+        </button>
+      )}
     </OperatorSection>
   );
 }

@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { useColourBy } from './choices.ts';
-import { coloured, displayNamesOf, everyTenant, namespacesUnder } from './tree.ts';
+import { coloursOf, displayNamesOf, everyTenant, namespacesUnder } from './tree.ts';
 
 type Highlighted = [colours: [string, number][] | null, only: string[] | null];
 
@@ -20,7 +20,7 @@ export default function TenantMarks(): null {
   }, [app, names]);
 
   const chosen = everyTenant(tree).find(({ key }) => key === only);
-  const colours = coloured(tree, colourBy).flatMap(({ node, colour }) =>
+  const colours = [...coloursOf(tree, colourBy)].flatMap(([node, colour]) =>
     namespacesUnder(node).map((namespace) => [namespace, colour]),
   );
   const highlight = JSON.stringify([colourBy === 'Workload' ? null : colours, chosen && namespacesUnder(chosen)]);

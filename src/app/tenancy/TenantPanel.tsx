@@ -1,20 +1,30 @@
+import { ChevronDown } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { Ref } from '../../insight/workload.ts';
 import { keyFor } from '../../kube/meta.ts';
+import { fromTimestamp } from '../../kube/time.ts';
 import type { TenantNode } from '../../operators/tenancy/overview.ts';
 import { Gone } from '../inspector/Gone.tsx';
 import { mergePatch } from '../store/commands.ts';
-import { useApp, useQuery } from '../store/hooks.ts';
+import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { SelectField } from '../ui/Field.tsx';
+import { Menu } from '../ui/Menu.tsx';
 import { Section } from '../ui/Section.tsx';
+import { formatElapsed } from '../ui/format.ts';
 import { StateBadges, StateNotes } from './TenantState.tsx';
+import { tenantMenu } from './menus.tsx';
 import { everyTenant } from './tree.ts';
 import { UsageBars } from './UsageBars.tsx';
 import './tenancy.css';
 
 const BEHAVIORS = { Normal: 'Works', Stall: 'Stalls', Fail: 'Fails' };
 
-const stamp = (time?: string, user?: string): string | undefined => time && (user ? `by ${user}, ${time}` : time);
+/** Such as `at 00:01:24 by ana`, on the clock that the timeline shows. */
+function stamp(origin: number, time?: string, user?: string): string | undefined {
+  const at = fromTimestamp(time);
+  if (at === undefined) return undefined;
+  return `${at < origin ? time : `at ${formatElapsed(at - origin)}`}${user ? ` by ${user}` : ''}`;
+}
 
 function StandIns({ standIns }: Pick<TenantNode, 'standIns'>): ReactNode {
   const app = useApp();
@@ -32,12 +42,17 @@ function StandIns({ standIns }: Pick<TenantNode, 'standIns'>): ReactNode {
           }
         />
       ))}
+      <p className="muted small">
+        A provisioned cluster notices only at its next pass. Pause and resume it to start one.
+      </p>
     </Section>
   );
 }
 
 /** A tenant in the inspector: its state, its stamps, and the stand-ins that it depends on. */
 export default function TenantPanel({ selection }: { selection: Ref }): ReactNode {
+  const app = useApp();
+  const origin = useAppState(({ playback }) => playback.origin);
   const { data: tree } = useQuery('tenancy', 'tree', []);
   if (!tree) return null;
   const node = everyTenant(tree).find(({ kind, key }) => kind === selection.kind && key === selection.key);
@@ -45,14 +60,17 @@ export default function TenantPanel({ selection }: { selection: Ref }): ReactNod
   const facts = Object.entries({
     Id: node.id,
     Namespace: node.namespace,
-    Created: stamp(node.creationTime, node.createdBy),
-    Modified: stamp(node.modifiedTime, node.modifiedBy),
+    Created: stamp(origin, node.creationTime, node.createdBy),
+    Modified: stamp(origin, node.modifiedTime, node.modifiedBy),
   }).filter(([, value]) => value);
   return (
     <>
       <Section title="Tenant">
         <div className="row">
           <StateBadges node={node} />
+          <Menu className="push changes" compact items={() => tenantMenu(app, node)}>
+            Actions <ChevronDown />
+          </Menu>
         </div>
         <StateNotes node={node} />
         {node.description && <p className="tenant-text">{node.description}</p>}

@@ -6,7 +6,7 @@ import { useApp, useAppState } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { colourStyle, plural } from '../ui/format.ts';
 import { Menu } from '../ui/Menu.tsx';
-import { actionsOn } from './menus.tsx';
+import { tenantMenu } from './menus.tsx';
 import { StateBadges, StateNotes } from './TenantState.tsx';
 import { KIND_TITLES } from './tree.ts';
 import { UsageBars } from './UsageBars.tsx';
@@ -48,7 +48,13 @@ export function TenantRow({ node, colours }: { node: TenantNode; colours: Map<Te
           )}
         </div>
         {usage && <UsageBars usage={usage} />}
-        <Menu label={`Actions on ${path}`} className="changes" look="quiet" compact items={() => actionsOn(app, node)}>
+        <Menu
+          label={`Actions for ${KIND_TITLES[kind]} ${path}`}
+          className="changes"
+          look="quiet"
+          compact
+          items={() => tenantMenu(app, node)}
+        >
           <Ellipsis />
         </Menu>
         <StateNotes node={node} />

@@ -29,11 +29,13 @@ export function StateBadges({ node }: { node: TenantNode }): ReactNode {
 /** Its error, what it waits for, and the finalizers that hold it. */
 export function StateNotes({ node }: { node: TenantNode }): ReactNode {
   const named = useDisplayNames();
-  const { provisioningStatus, message = '', waitsFor, holds } = node;
+  const { provisioningStatus, message = '', waitsFor, holds, standIns } = node;
+  const broken = waitsFor && standIns.find(({ behavior }) => behavior !== 'Normal');
   return (
     <>
       {provisioningStatus === 'error' && <p className="tenant-note bad">{named(message)}</p>}
       {waitsFor && <p className="tenant-note muted">Waits for {named(waitsFor)}.</p>}
+      {broken && <p className="tenant-note muted">In the inspector, set its {broken.title} back to Works.</p>}
       {holds?.map((hold) => (
         <p key={hold.finalizer} className="tenant-note warn">
           Held by finalizer <code>{hold.finalizer}</code>, which waits for {hold.waitsFor}.

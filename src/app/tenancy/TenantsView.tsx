@@ -5,7 +5,7 @@ import { Button } from '../ui/Button.tsx';
 import { choose, useColourBy } from './choices.ts';
 import { CreateForm } from './forms.tsx';
 import { TenantRow } from './TenantRow.tsx';
-import { coloured } from './tree.ts';
+import { coloursOf } from './tree.ts';
 import './tenancy.css';
 
 export default function TenantsView(): ReactNode {
@@ -13,7 +13,7 @@ export default function TenantsView(): ReactNode {
   const { data: tree, error } = useQuery('tenancy', 'tree', []);
   const user = useAppState(({ tenancy }) => tenancy.user ?? '');
   const colourBy = useColourBy(tree ?? []);
-  const colours = new Map(coloured(tree ?? [], colourBy).map(({ node, colour }) => [node, colour]));
+  const colours = coloursOf(tree ?? [], colourBy);
   return (
     <div className="tenants">
       <div className="view-bar changes">
@@ -36,8 +36,10 @@ export default function TenantsView(): ReactNode {
           <Plus /> Organization
         </Button>
       </div>
-      {error && <p className="callout bad">{error}</p>}
-      {tree?.length === 0 && <p className="empty">There are no tenants. Start with an organization.</p>}
+      {!tree && <p className="empty">{error ? `${error}. Undo the last change, or try tenant list.` : 'Loading…'}</p>}
+      {tree?.length === 0 && (
+        <p className="empty">There are no tenants. Add an organization, then a project from its ⋯ menu.</p>
+      )}
       <ul className="tenant-tree" aria-label="Tenants">
         {tree?.map((node) => (
           <TenantRow key={`${node.kind} ${node.key}`} node={node} colours={colours} />

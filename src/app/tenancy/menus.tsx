@@ -11,11 +11,23 @@ const CHILD_KINDS: Partial<Record<TenantKind, readonly TenantKind[]>> = {
   Project: PROJECT_CONTENTS,
 };
 
-export function actionsOn(app: App, node: TenantNode): MenuEntry[] {
+export function tenancyMenu(app: App): MenuEntry[] {
+  return [
+    { label: 'New organization…', run: () => app.showDialog(<CreateForm kind="Organization" />) },
+    {
+      label: 'Show the tenants',
+      hint: 'Their quotas, and what each waits for.',
+      run: () => app.set({ view: 'tenants' }),
+    },
+  ];
+}
+
+export function tenantMenu(app: App, node: TenantNode): MenuEntry[] {
   const isLeaving = node.holds !== undefined;
   const hasCluster = node.children.some(({ kind }) => kind === 'KubernetesCluster');
   const additions = (CHILD_KINDS[node.kind] ?? []).map((kind) => ({
     label: `New ${KIND_TITLES[kind]}…`,
+    hint: kind === 'ApplicationSet' && !hasCluster ? 'Make a cluster for it first.' : undefined,
     disabled: isLeaving || (kind === 'ApplicationSet' && !hasCluster),
     run: () => app.showDialog(<CreateForm kind={kind} parent={node} />),
   }));

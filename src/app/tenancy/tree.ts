@@ -32,10 +32,10 @@ export function displayNamesOf(tree: readonly TenantNode[]): [id: string, name: 
 }
 
 /** Those of a kind with a colour each, oldest first, so that neither a new tenant nor a new name changes one. */
-export function coloured(tree: readonly TenantNode[], kind: string): { node: TenantNode; colour: number }[] {
+export function coloursOf(tree: readonly TenantNode[], kind: string): Map<TenantNode, number> {
   const ageOf = ({ creationTime = '', id }: TenantNode): string => `${creationTime} ${id}`;
-  return everyTenant(tree)
+  const byAge = everyTenant(tree)
     .filter((node) => node.kind === kind)
-    .sort((a, b) => (ageOf(a) < ageOf(b) ? -1 : 1))
-    .map((node, at) => ({ node, colour: at % COLOUR_COUNT }));
+    .sort((a, b) => (ageOf(a) < ageOf(b) ? -1 : 1));
+  return new Map(byAge.map((node, at) => [node, at % COLOUR_COUNT]));
 }

@@ -5,13 +5,14 @@ import type { ClusterView, ComponentView, MemberView, StoreView } from '../../op
 import { useApp } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
+import { FAILING, NOT_READY, OperatorSection, READY } from '../ui/OperatorSection.tsx';
 import { plural } from '../ui/format.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { changeCluster } from './commands.ts';
 import { shortName, storeTone } from './marks.ts';
 import { clusterMenu, storeMenu } from './menus.tsx';
 
-const PHASES = { Scale: 'scaling', Upgrade: 'upgrading' };
+const PHASES = { Scale: 'Scaling', Upgrade: 'Upgrading' };
 
 function Member({ member: { pod, isLeader, isHealthy } }: { member: MemberView }): ReactNode {
   const app = useApp();
@@ -74,7 +75,7 @@ function Part({ cluster, part }: { cluster: ClusterView; part: ComponentView }):
   const { component, title, wanted, ready, phase, wait } = part;
   const scaleTo = (replicas: number): void => void app.kubectl(changeCluster(cluster, { [component]: { replicas } }));
   return (
-    <div className="tidb-part" role="group" aria-label={title}>
+    <div className={`tidb-part tidb-${component}`} role="group" aria-label={title}>
       <div className="tidb-line">
         <h3>{title}</h3>
         {phase !== 'Normal' && <Badge tone="warn">{PHASES[phase]}</Badge>}
@@ -117,34 +118,27 @@ export function ClusterSection({ cluster }: { cluster: ClusterView }): ReactNode
   const app = useApp();
   const { key, isReady, isPaused, isForced, components, faults } = cluster;
   const { name } = splitKey(key);
+  const hasCrashed = [...cluster.members, ...cluster.stores].some(({ isCrashed }) => isCrashed);
   return (
-    <section className="tidb-cluster" aria-label={`TiDB cluster ${name}`}>
-      <div className="tidb-line">
-        <h2 className="eyebrow truncate" title={key}>
-          TiDB · {name}
-        </h2>
-        <span className="push">
-          <Badge tone={isReady ? 'good' : 'warn'}>{isReady ? 'Ready' : 'Not ready'}</Badge>
-        </span>
-        <Menu
-          className="changes"
-          label={`Actions for TiDB cluster ${name}`}
-          compact
-          items={() => clusterMenu(app, cluster)}
-        >
-          <Ellipsis />
-        </Menu>
-      </div>
-      {isPaused && <p className="small warn">The operator is paused.</p>}
-      {isForced && <p className="small warn">Upgrades of PD are forced.</p>}
+    <OperatorSection
+      title={`TiDB · ${name}`}
+      label={`TiDB cluster ${name}`}
+      standing={faults.length > 0 ? FAILING : isReady ? READY : NOT_READY}
+      actions={() => clusterMenu(app, cluster)}
+    >
+      {isPaused && <p className="small warn">The operator is paused. Resume it from the ⋯ menu.</p>}
+      {isForced && <p className="small warn">Upgrades of PD are forced. Stop that from the ⋯ menu.</p>}
       {faults.map((fault) => (
         <p key={fault} className="callout bad small">
           {fault}
         </p>
       ))}
-      {components.map((part) => (
-        <Part key={part.component} cluster={cluster} part={part} />
-      ))}
-    </section>
+      {hasCrashed && <p className="small muted">Bring the crashed pods back from the ⋯ menu.</p>}
+      <div className="tidb-parts">
+        {components.map((part) => (
+          <Part key={part.component} cluster={cluster} part={part} />
+        ))}
+      </div>
+    </OperatorSection>
   );
 }

@@ -19,7 +19,9 @@ export default function PodVerdicts({ selection }: { selection: Ref }): ReactNod
   const shown = data.slice(-EARLIER_SHOWN - 1).reverse();
   return (
     <Section title="TiDB's webhook">
-      {shown.length === 0 && <p className="muted">It has not been asked about this pod lately.</p>}
+      {shown.length === 0 && (
+        <p className="muted">It has not been asked about this pod lately. Scale in or upgrade to see it decide.</p>
+      )}
       <ol className="stack">
         {shown.map((verdict, i) => (
           <li key={`${verdict.rule} ${shown.length - i}`} className={`tidb-verdict ${i > 0 ? 'small muted' : ''}`}>

@@ -1,10 +1,9 @@
-import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Overview } from '../../workers/calls/tidb.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
+import { OperatorSection } from '../ui/OperatorSection.tsx';
 import { formatElapsed } from '../ui/format.ts';
-import { Menu } from '../ui/Menu.tsx';
 import { configure } from './commands.ts';
 import { shortName } from './marks.ts';
 import { webhookMenu } from './menus.tsx';
@@ -16,25 +15,33 @@ export function WebhookSection({ overview: { settings, clusters, latest } }: { o
   const isOff = settings.webhook === 'Disabled';
   const incidents = clusters.flatMap((cluster) => cluster.incidents).sort((a, b) => b.at - a.at);
   return (
-    <section className="tidb-webhook" aria-label="Pod webhook">
-      <div className="tidb-line">
-        <h2 className="eyebrow">Webhook</h2>
+    <OperatorSection
+      title="Webhook"
+      label="TiDB webhook"
+      control={
         <Button
-          className="push changes"
+          className="changes"
           compact
           onClick={() => void app.kubectl(configure({ webhook: isOff ? 'Enabled' : 'Disabled' }))}
         >
           Switch {isOff ? 'on' : 'off'}
         </Button>
-        <Menu className="changes" label="Webhook settings" compact items={() => webhookMenu(app, settings)}>
-          <Ellipsis />
-        </Menu>
-      </div>
-      {isOff && <p className="small warn">It is off: nothing asks PD before a pod is deleted.</p>}
+      }
+      actions={() => webhookMenu(app, settings)}
+    >
+      {isOff && (
+        <p className="small warn">
+          It is off: nothing asks PD before a pod is deleted. Upgrade or scale in to see the harm.
+        </p>
+      )}
       {settings.webhook === 'Unreachable' && (
         <p className="small warn">
-          It is unreachable, so every request {settings.failurePolicy === 'Fail' ? 'is refused' : 'passes'}.
+          It is unreachable, so every request {settings.failurePolicy === 'Fail' ? 'is refused' : 'passes'}. Make it
+          reachable from the ⋯ menu.
         </p>
+      )}
+      {settings.webhook === 'Enabled' && latest?.verb !== 'delete' && (
+        <p className="small muted">Scale in or upgrade to see it hold a pod back.</p>
       )}
       {settings.webhook === 'Enabled' && latest && (
         <button
@@ -57,6 +64,6 @@ export function WebhookSection({ overview: { settings, clusters, latest } }: { o
           ))}
         </ul>
       )}
-    </section>
+    </OperatorSection>
   );
 }

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useQuery } from '../store/hooks.ts';
+import { Unanswered } from '../ui/OperatorSection.tsx';
 import { ClusterSection } from './ClusterSection.tsx';
 import { WebhookSection } from './WebhookSection.tsx';
 import './tidb.css';
 
-export default function TidbPanel(): ReactNode {
+export default function TidbSidebar(): ReactNode {
   const { data, error } = useQuery('tidb', 'overview', []);
-  if (error) return <p className="callout bad">{error}</p>;
-  if (!data) return null;
+  if (!data) return <Unanswered title="TiDB" error={error} />;
   return (
     <div className="tidb">
       {data.clusters.map((cluster) => (
