@@ -50,6 +50,7 @@ test('the check, the YAML and the dialogs', async ({ app, page }) => {
   for (const [name, content] of [
     ['Import', 'Apply'],
     ['Share', 'Copy link'],
+    ['Search', 'Add nodes'],
     ['Lessons', 'Insist on three zones'],
   ]) {
     await page.getByRole('button', { name, exact: true }).click();

@@ -45,6 +45,15 @@ test('work survives a reload and a crash with its history, and stays in Recent',
   await expect(app.workload('web')).toBeHidden();
   await app.choose(/^Open a cluster/, /^Recent: Three zones.*--replicas=3/);
   await expect(app.workload('web')).toContainText('3/3');
+
+  await page.goto('./?preset=nope');
+  await expect(page.getByText('There is no preset called "nope"')).toBeVisible();
+  await expect(app.workload('web')).toContainText('6/6');
+  await app.choose(/^Open a cluster/, /^All kept work/);
+  await expect(page.getByRole('dialog')).toContainText('--replicas=3');
+  page.once('dialog', (question) => question.accept());
+  await page.getByRole('button', { name: 'Delete Three zones' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Nothing yet.');
 });
 
 test('a second tab is offered the work, and each tab keeps its own', async ({ app, page, context }) => {
@@ -79,6 +88,17 @@ for (const [state, method, name] of [
     expect((await download).suggestedFilename()).toBe('three-zones.kubarium');
   });
 }
+
+test('code that does not arrive gives an offer to reload, and blocks nothing else', async ({ page }) => {
+  await page.route(/Gallery/, (route) => route.abort());
+  await new AppPage(page).open('bare');
+  await page.getByRole('button', { name: 'Lessons' }).click();
+  await expect(page.getByText('could not be downloaded')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Reload' })).toBeVisible();
+
+  await page.keyboard.press('?');
+  await expect(page.getByRole('dialog', { name: 'Keys' })).toBeVisible();
+});
 
 test('a lesson goes on at its step after a reload', async ({ app, page }) => {
   await page.goto('./?lesson=max-skew');

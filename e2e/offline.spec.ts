@@ -21,7 +21,10 @@ const isServed = (page: Page) =>
 test('once loaded, everything works with the network off, and after a reload', async ({ app, page, baseURL }) => {
   const server = await host(baseURL);
   await page.goto(`${server.origin}/docs/`);
+  await page.getByRole('button', { name: 'Lessons' }).click();
+  await expect(page.getByText('Ready for use offline')).toBeVisible({ timeout: 60_000 });
   await isServed(page).finally(() => server.close());
+  await page.keyboard.press('Escape');
 
   await app.type('kubectl scale deployment web --replicas=3');
   await expect(app.workload('web')).toContainText('3/3');
@@ -31,7 +34,8 @@ test('once loaded, everything works with the network off, and after a reload', a
   await page.reload();
   await expect(app.workload('web')).toContainText('3/3');
   await page.goto(`${server.origin}/docs/?preset=templating`);
-  await expect(page.getByRole('region', { name: 'Workloads' })).toContainText('-web');
+  // The whole page, so that a failure shows any notice of why the preset did not open.
+  await expect(page.locator('body')).toContainText('blog-web');
 });
 
 test('a new release takes over, and only the one before it is kept', async ({ page, baseURL }) => {

@@ -50,12 +50,21 @@ test('a recorded outage is presented by keyboard, with its wait skipped and its 
 }) => {
   await app.open();
   await expect(app.workload('db')).toContainText('3/3');
-  await app.choose('Actions for zone b', /^Power off/);
-  await app.speed(100);
-  await expect(page.getByText('by zone: 2 · 0 · 2')).toBeVisible();
-  await page.getByRole('button', { name: 'Share' }).click();
-  await page.getByRole('button', { name: /Save as scenario/ }).click();
-  await page.getByRole('button', { name: 'Play it' }).click();
+  const search = async (words: string) => {
+    await page.keyboard.press('/');
+    await page.getByRole('combobox').fill(words);
+    await page.keyboard.press('Enter');
+  };
+  await search('power off b');
+  await expect(app.node('b2')).toContainText('Power off');
+  await page.keyboard.press('Shift+N');
+  await expect(app.tray.getByRole('button')).toHaveCount(2);
+  await page.keyboard.press('w');
+  await expect(app.inspector).toContainText('No zone can take this pod.');
+  await app.speed(10);
+  await search('save scenario');
+  await expect(page.getByRole('button', { name: 'Play it' })).toBeFocused();
+  await page.keyboard.press('Enter');
   await expect(page.getByRole('button', { name: 'Speed: 1×' })).toBeVisible();
   await expect(page.getByRole('dialog')).toBeHidden();
 
@@ -68,4 +77,14 @@ test('a recorded outage is presented by keyboard, with its wait skipped and its 
   await page.keyboard.press('ArrowRight');
   await expect(step).toContainText('Met: web has 4 ready and 2 pending');
   await expect(page.getByText('by zone: 2 · 0 · 2')).toBeVisible();
+  await expect(app.inspector.getByText('No zone can take this pod.')).toBeInViewport();
+
+  await page.keyboard.press('1');
+  await expect(step).toContainText('How it starts');
+  await page.keyboard.press('t');
+  await app.type('kubectl get node b1');
+  await expect(app.terminal).toContainText(/b1 +Ready/);
+  await page.keyboard.press('Escape');
+  await expect(app.terminal).toBeHidden();
+  await expect(step).toBeVisible();
 });

@@ -7,7 +7,7 @@ test('search finds an object by kind and name, and selects it', async ({ app, pa
   const words = page.getByRole('combobox', { name: 'Name, kind or namespace' });
 
   await words.fill('nothing-like-it');
-  await expect(page.getByRole('dialog').getByRole('status')).toHaveText('0 objects');
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('Nothing matches.');
   await words.fill('pod db-');
   await expect(page.getByRole('option')).toHaveText([/^db-0 Pod in default, on/, /^db-1/, /^db-2/]);
   await words.press('ArrowDown');

@@ -27,7 +27,9 @@ async function openAsked(app: App): Promise<void> {
 async function openFirst(app: App): Promise<void> {
   await app.attempt(() => openAsked(app));
   if (app.state.title) return;
-  const slot = slotToRestore();
+  // Earlier work must not pass for a preset or a lesson that failed to open, nor take it out of the address.
+  const hasFailed = ['preset', 'lesson'].some((name) => new URLSearchParams(location.search).get(name));
+  const slot = hasFailed ? undefined : slotToRestore();
   if (slot && (await app.attempt(async () => (await keeperOf(app)).restore(slot)))) return;
   await app.openPreset(DEFAULT_PRESET);
   if (hasKeptWork()) await app.attempt(async () => (await import('./keeping/recent.ts')).offerRecent(app));

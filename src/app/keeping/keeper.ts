@@ -179,6 +179,8 @@ export class Keeper {
 
   private async hold(tracked: Tracked): Promise<void> {
     const screen = screenOf(this.app.state);
+    // A scenario that was written or edited here may exist nowhere else.
+    if (screen.scenario && !screen.scenario.lesson) tracked.sort = 'work';
     const history = await this.app.calls.saving.hold(tracked.run, screen);
     if (!history || !screen.title || tracked !== this.current) return;
     if (!tracked.isAhead && tracked.packed) return;
@@ -218,7 +220,8 @@ export class Keeper {
     this.isFailing = true;
     const isFull = error instanceof DOMException && error.name === 'QuotaExceededError';
     const cause = isFull ? 'This browser’s storage is full' : 'This browser’s storage is blocked or failing';
-    this.app.notify(`${cause}, so your work is not being kept.`, 'bad', {
+    const remedy = isFull ? ' To make room, delete some under All kept work, in the menu beside the name.' : '';
+    this.app.notify(`${cause}, so your work is not being kept.${remedy}`, 'bad', {
       label: 'Save to a file',
       run: () => downloadRun(this.app, tracked === this.current ? undefined : tracked.packed),
     });

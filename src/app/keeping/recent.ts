@@ -3,7 +3,10 @@ import type { Label } from '../../scenario/saved/shelf.ts';
 import type { App } from '../store/app.ts';
 import type { MenuEntry } from '../ui/Menu.tsx';
 import { Keeper } from './keeper.ts';
-import { forget, listLabels, slotsInUse } from './storage.ts';
+import { showKeptWork } from './show-kept-work.tsx';
+import { listLabels } from './storage.ts';
+
+const MAX_IN_MENU = 4;
 
 const UNITS = [
   ['day', 86_400_000],
@@ -17,26 +20,26 @@ function ago(time: number): string {
   return unit && length ? new Intl.RelativeTimeFormat('en').format(-Math.floor(elapsed / length), unit) : 'just now';
 }
 
-async function recent(app: App): Promise<Label[]> {
+export async function recent(app: App): Promise<Label[]> {
   const labels = await listLabels().catch(() => []);
   return labels.filter(({ id, sort }) => sort !== 'preset' && id !== Keeper.of(app).slot);
 }
 
-async function forgetAll(app: App, labels: readonly Label[]): Promise<void> {
-  if (!confirm('Delete the recent work that this browser has kept? What is open in a tab stays.')) return;
-  const inUse = await slotsInUse();
-  await app.attempt(() => forget(labels.map(({ id }) => id).filter((id) => !inUse.includes(id))));
+export function detailsOf({ last, savedAt }: Label): string {
+  return last ? `${ago(savedAt)} · ${last}` : ago(savedAt);
+}
+
+export function reopen(app: App, { id }: Label): Promise<unknown> {
+  return app.attempt(() => Keeper.of(app).restore(id));
 }
 
 export async function recentEntries(app: App): Promise<MenuEntry[]> {
   const labels = await recent(app);
   if (labels.length === 0) return [];
-  const entries = labels.map(({ id, title, last, savedAt }) => ({
-    label: `Recent: ${title}`,
-    hint: last ? `${ago(savedAt)} · ${last}` : ago(savedAt),
-    run: () => app.attempt(() => Keeper.of(app).restore(id)),
-  }));
-  return ['separator', ...entries, { label: 'Clear recent work…', run: () => forgetAll(app, labels) }];
+  const entries = labels
+    .slice(0, MAX_IN_MENU)
+    .map((label) => ({ label: `Recent: ${label.title}`, hint: detailsOf(label), run: () => reopen(app, label) }));
+  return ['separator', ...entries, { label: `All kept work (${labels.length})…`, run: () => showKeptWork(app) }];
 }
 
 export async function offerRecent(app: App): Promise<void> {
@@ -44,6 +47,6 @@ export async function offerRecent(app: App): Promise<void> {
   if (!newest) return;
   app.notify(`You worked on “${newest.title}” ${ago(newest.savedAt)}.`, 'neutral', {
     label: 'Continue',
-    run: () => app.attempt(() => Keeper.of(app).restore(newest.id)),
+    run: () => reopen(app, newest),
   });
 }

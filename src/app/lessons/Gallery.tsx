@@ -1,5 +1,6 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { OfflineNote } from '../keeping/OfflineNote.tsx';
 import type { App } from '../store/app.ts';
 import { useApp } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -40,9 +41,9 @@ export default function Gallery(): ReactNode {
   const [summaries, setSummaries] = useState<Summary[]>();
   const [progress] = useState(readProgress);
   useEffect(() => {
-    void app.attempt(async () => {
-      setSummaries(await app.calls.scenario.summarise(await Promise.all(LESSON_IDS.map(loadLesson))));
-    });
+    const load = async () => app.calls.scenario.summarise(await Promise.all(LESSON_IDS.map(loadLesson)));
+    // A dialog would cover the notice of a failure.
+    void app.attempt(load).then((loaded) => (loaded ? setSummaries(loaded) : app.showDialog()));
   }, [app]);
 
   const done = LESSON_IDS.filter((id) => progress[id]?.isDone).length;
@@ -63,6 +64,7 @@ export default function Gallery(): ReactNode {
             </div>
           </Section>
         ))}
+      <OfflineNote />
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { messageOf } from '../../kube/text.ts';
+import { OfflineNote } from '../keeping/OfflineNote.tsx';
 import { useApp } from '../store/hooks.ts';
 import type { Answer } from '../store/queries.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -35,6 +36,7 @@ export default function SaveScenario(): ReactNode {
         rename <code>run</code> to <code>solution</code> to make a step an exercise. Any Secret you applied is in here
         too.
       </p>
+      <OfflineNote />
     </ScenarioDialog>
   );
 }

@@ -9,6 +9,8 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { openScenarioText } from './open.tsx';
 import './lessons.css';
 
+const DRAFT = 'scenario';
+
 interface Props {
   title: string;
   text: string;
@@ -24,6 +26,13 @@ export default function ScenarioDialog({ title, children, ...first }: Props): Re
   const [said, say] = useState('');
   const marks = useMemo(() => problems.map(({ line, reason }) => ({ line, message: reason })), [problems]);
 
+  // Esc closes the dialog, and must not cost what was written in it.
+  const [earlier] = useState(app.state.drafts[DRAFT]);
+  const edit = (edited: string): void => {
+    setText(edited);
+    app.setDraft(DRAFT, edited);
+  };
+
   const play = async (): Promise<void> => {
     if (await openScenarioText(app, text, { onProblems: setProblems })) app.showDialog();
   };
@@ -38,8 +47,13 @@ export default function ScenarioDialog({ title, children, ...first }: Props): Re
   return (
     <Dialog title={title} wide>
       {children}
+      {earlier !== undefined && earlier !== text && text === first.text && (
+        <button type="button" className="link" onClick={() => edit(earlier)}>
+          Bring back the text that you were editing
+        </button>
+      )}
       <div className="scenario-text">
-        <CodeEditor label="Scenario" value={text} onChange={setText} onSubmit={() => void play()} problems={marks} />
+        <CodeEditor label="Scenario" value={text} onChange={edit} onSubmit={() => void play()} problems={marks} />
       </div>
       {problems.length > 0 && (
         <ul className="callout bad" role="alert">
@@ -48,6 +62,7 @@ export default function ScenarioDialog({ title, children, ...first }: Props): Re
               <strong>Line {line}.</strong> {reason}
             </li>
           ))}
+          <li>Mend it above, then choose Play it. Nothing has been replaced.</li>
         </ul>
       )}
       <div className="row">
@@ -61,7 +76,7 @@ export default function ScenarioDialog({ title, children, ...first }: Props): Re
         <span className="muted small" role="status">
           {said}
         </span>
-        <Button look="primary" className="push" onClick={() => void play()}>
+        <Button look="primary" className="push" data-autofocus onClick={() => void play()}>
           Play it
         </Button>
       </div>

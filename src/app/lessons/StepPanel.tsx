@@ -1,11 +1,11 @@
-import { FastForward, Lightbulb, Pause, Play, RotateCcw } from 'lucide-react';
+import { FastForward, Lightbulb, Pause, Pencil, Play, RotateCcw } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { isEmbedded } from '../embedded/mode.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { lessonAfter } from './catalog.ts';
 import { Markdown } from './Markdown.tsx';
-import { moveScenario, openLesson } from './open.tsx';
+import { editScenario, moveScenario, openLesson } from './open.tsx';
 import { showGallery } from './show-gallery.tsx';
 import { areGoalsMet, isWaiting, type OpenScenario, updateScenario } from './state.ts';
 import { StepBody } from './StepBody.tsx';
@@ -63,6 +63,10 @@ export default function StepPanel(): ReactNode {
   const panel = useRef<HTMLElement>(null);
   // A long step may have left the column scrolled past the beginning of the next.
   useLayoutEffect(() => void panel.current?.parentElement?.scrollTo({ top: 0 }), [scenario?.step, scenario?.outline]);
+  // An answer comes below its question, where a short column would hide it. An embed must not scroll its page.
+  useLayoutEffect(() => {
+    if (!isEmbedded) panel.current?.querySelector('.prediction .callout')?.scrollIntoView({ block: 'nearest' });
+  }, [scenario?.phase]);
   const step = scenario?.outline.steps.at(scenario.step);
   if (!scenario || !step) return null;
 
@@ -73,6 +77,11 @@ export default function StepPanel(): ReactNode {
         <h2 className="eyebrow" aria-live="polite">
           Step {scenario.step + 1} of {outline.steps.length}
         </h2>
+        {!isEmbedded && (
+          <Button label="Edit this scenario" look="quiet" compact onClick={() => editScenario(app)}>
+            <Pencil />
+          </Button>
+        )}
         <Button label="Start this step over" look="quiet" compact onClick={() => void moveScenario(app, 'start-over')}>
           <RotateCcw />
         </Button>

@@ -67,6 +67,11 @@ export async function problemsOpening(app: App, text: string): Promise<Problem[]
   return found;
 }
 
+export function editScenario(app: App): void {
+  const { scenario } = app.state;
+  if (scenario) app.showDialog(<ScenarioDialog title="Edit the scenario" text={scenario.text} />);
+}
+
 export async function openLesson(app: App, id: string, options: OpenOptions = {}): Promise<boolean> {
   const text = await app.attempt(() => loadLesson(id));
   return text !== undefined && openScenarioText(app, text, { ...options, lesson: id });

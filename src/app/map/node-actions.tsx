@@ -27,7 +27,7 @@ export function nodeActions(app: App, names: readonly string[], selector?: strin
       nodes.some(({ poweredOff }) => !poweredOff),
       {
         label: 'Power off',
-        hint: 'Fail without warning. Eviction takes six minutes, which N skips',
+        hint: 'Fail without warning. Eviction takes six minutes, which Shift-N skips',
         run: () => app.kubectl(power(which, false)),
       },
     ),

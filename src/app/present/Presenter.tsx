@@ -1,14 +1,15 @@
 // The presentation is the app's own layout with most of it hidden, so the picture stays as it was, and two panels more.
-import { ChevronLeft, ChevronRight, X } from 'lucide-react';
+import { ChevronLeft, ChevronRight, Keyboard, X } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import { StepBody } from '../lessons/StepBody.tsx';
 import { isTyping } from '../shell/is-typing.ts';
+import { showKeys } from '../shell/keys.tsx';
 import type { App } from '../store/app.ts';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { formatElapsed } from '../ui/format.ts';
-import { DIRECTIONS, presenterOf } from './keys.ts';
+import { destinationOf, type Go, presenterOf } from './keys.ts';
 import './present.css';
 
 const SHOWN_LINES = 4;
@@ -18,7 +19,7 @@ function leave(app: App): void {
   if (document.fullscreenElement) void document.exitFullscreen();
 }
 
-function useStage(app: App, go: ReturnType<typeof presenterOf>): void {
+function useStage(app: App, go: Go): void {
   useLayoutEffect(() => {
     document.documentElement.classList.add('presenting');
     return () => {
@@ -29,17 +30,17 @@ function useStage(app: App, go: ReturnType<typeof presenterOf>): void {
 
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      const direction = DIRECTIONS[event.key];
+      const where = destinationOf(event.key);
       if (isTyping(event) || event.altKey || event.ctrlKey || event.metaKey) return;
-      if (!direction && event.key !== 'Escape') return;
+      if (where === undefined && event.key !== 'Escape') return;
       event.preventDefault();
       event.stopPropagation();
       // A clicked button keeps the focus, and Space would press it as well.
       if (event.key === ' ' && document.activeElement instanceof HTMLElement) document.activeElement.blur();
-      if (direction) go(direction, event.shiftKey);
-      else leave(app);
+      if (where === undefined) leave(app);
+      else go(where, event.shiftKey);
     };
-    // In full screen the browser keeps Esc for itself.
+    // In full screen, most browsers keep Esc for themselves.
     const onFullscreenChange = (): void => {
       if (!document.fullscreenElement) leave(app);
     };
@@ -115,6 +116,9 @@ export default function Presenter(): ReactNode {
       <section className="present-bar" aria-label="Presentation">
         <LastCommands />
         <Clock />
+        <Button label="Keys (?)" look="quiet" onClick={() => showKeys(app)}>
+          <Keyboard />
+        </Button>
         <Button label="Back (←)" look="quiet" onClick={() => go('back')}>
           <ChevronLeft />
         </Button>

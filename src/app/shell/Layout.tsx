@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { backgroundPanels, sidebarPanels, views } from '../panels.ts';
-import { useAppState } from '../store/hooks.ts';
+import { useApp, useAppState } from '../store/hooks.ts';
 import { Terminal } from '../terminal/Terminal.tsx';
 import { Transport } from '../timeline/Transport.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
@@ -12,11 +12,13 @@ import { TopBar } from './TopBar.tsx';
 import './shell.css';
 
 const LOADING = <p className="empty">Loading…</p>;
+const NOT_STARTED = 'The cluster could not start. Check the connection, then reload.';
 
 function CurrentView(): ReactNode {
   const { id, Component } = useAppState((state) => views.find((view) => view.id === state.view) ?? views[0]);
   const isOpen = useAppState(({ run }) => run > 0);
-  if (!isOpen) return <p className="empty">Starting the cluster…</p>;
+  const hasCrashed = useAppState(({ crash }) => crash !== undefined);
+  if (!isOpen) return <p className="empty">{hasCrashed ? NOT_STARTED : 'Starting the cluster…'}</p>;
   return (
     <Boundary key={id} fallback={LOADING}>
       <Component />
@@ -25,7 +27,13 @@ function CurrentView(): ReactNode {
 }
 
 export function Layout(): ReactNode {
+  const app = useApp();
   const dialog = useAppState((state) => state.dialog);
+  // A dialog that failed, or a presentation with no controls, must not stay in the way.
+  const giveUp = (error: unknown): void => {
+    app.set({ dialog: undefined, isPresenting: false });
+    app.report(error);
+  };
   return (
     <div className="layout">
       <SkipLinks />
@@ -40,8 +48,8 @@ export function Layout(): ReactNode {
       <Terminal />
       <Inspector />
       <Notices />
-      <Panels panels={backgroundPanels} />
-      {dialog && <Boundary>{dialog}</Boundary>}
+      <Panels panels={backgroundPanels} onFailure={giveUp} />
+      {dialog && <Boundary onFailure={giveUp}>{dialog}</Boundary>}
     </div>
   );
 }

@@ -11,7 +11,7 @@ export function Notices(): ReactNode {
     <div className="notices" role="status">
       {crash && (
         <div className="notice callout bad">
-          <p>The simulation stopped: {crash}</p>
+          <p>The simulation stopped ({crash}). Reload to start it again.</p>
           <Button compact onClick={() => location.reload()}>
             Reload
           </Button>

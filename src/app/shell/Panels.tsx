@@ -8,9 +8,15 @@ export function useShown<P extends Panel>(panels: readonly P[]): P[] {
   return useAppState(useShallow((state) => panels.filter((panel) => panel.when?.(state) ?? true)));
 }
 
-export function Panels({ panels }: { panels: readonly Panel[] }): ReactNode {
+export function Panels({
+  panels,
+  onFailure,
+}: {
+  panels: readonly Panel[];
+  onFailure?(error: unknown): void;
+}): ReactNode {
   return useShown(panels).map(({ id, Component }) => (
-    <Boundary key={id}>
+    <Boundary key={id} onFailure={onFailure}>
       <Component />
     </Boundary>
   ));

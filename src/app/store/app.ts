@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { createStore, type StoreApi } from 'zustand';
 import { parseRef, type Ref, refId } from '../../insight/workload.ts';
 import { equal } from '../../kube/json.ts';
-import { messageOf } from '../../kube/text.ts';
 import { ZONE_LABEL } from '../../kube/well-known.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import type { Calls } from '../../workers/calls.ts';
 import type { Batch } from '../../workers/protocol.ts';
 import type { Highlight } from './cluster-rows.ts';
+import { failureOf } from './failure.ts';
 import { Queries } from './queries.ts';
 import { type AppState, initialState, type Notice, type Tone } from './state.ts';
 import { linkWorker, type WorkerLink } from './worker-link.ts';
@@ -64,7 +64,8 @@ export class App {
   }
 
   async openPreset(id: string): Promise<void> {
-    await this.attempt(async () => this.opened(await this.calls.control.openPreset(id)));
+    const open = async (): Promise<void> => this.opened(await this.calls.control.openPreset(id));
+    await this.attempt(() => (this.state.run > 0 ? this.busyWith('Opening the cluster…', open) : open()));
   }
 
   /** What a click does: runs kubectl in the terminal, for all to see. Answers whether it worked. */
@@ -83,9 +84,14 @@ export class App {
     try {
       return await work();
     } catch (error) {
-      this.notify(messageOf(error), 'bad');
+      this.report(error);
       return undefined;
     }
+  }
+
+  report(error: unknown): void {
+    const { text, needsReload } = failureOf(error);
+    this.notify(text, 'bad', needsReload ? { label: 'Reload', run: () => location.reload() } : undefined);
   }
 
   /** Bad news stays until it is dismissed. */

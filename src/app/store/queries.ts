@@ -1,5 +1,5 @@
 import type { StoreApi } from 'zustand';
-import { messageOf } from '../../kube/text.ts';
+import { failureOf } from './failure.ts';
 import type { AppState } from './state.ts';
 
 const MIN_INTERVAL_MS = 120;
@@ -35,7 +35,7 @@ class Query {
       const startedAt = performance.now();
       this.answer = await this.ask().then(
         (data) => ({ data }),
-        (error: unknown) => ({ error: messageOf(error) }),
+        (error: unknown) => ({ error: failureOf(error).text }),
       );
       for (const listener of this.listeners) listener();
       const rest = Math.max(MIN_INTERVAL_MS, Math.min(performance.now() - startedAt, 250) * REST_FACTOR);

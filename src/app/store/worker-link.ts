@@ -13,7 +13,7 @@ export interface WorkerLink {
 export function linkWorker(onBatch: (batch: Batch) => void, onCrash: (message: string) => void): WorkerLink {
   const start = (): { worker: Worker; remote: ReturnType<typeof wrap<ClusterWorker>> } => {
     const worker = new Worker(new URL('../../workers/cluster.worker.ts', import.meta.url), { type: 'module' });
-    worker.addEventListener('error', (event) => onCrash(event.message || 'The simulation could not be loaded.'));
+    worker.addEventListener('error', (event) => onCrash(event.message || 'its code could not be downloaded'));
     const remote = wrap<ClusterWorker>(worker);
     void remote.start(proxy(async (batch: Batch) => onBatch(batch)));
     return { worker, remote };

@@ -20,5 +20,9 @@ function hintFor({ run, output, scenario, kinds, rows }: AppState): string | und
 /** What to try first, while the terminal is empty. */
 export function FirstHint(): ReactNode {
   const hint = useAppState(hintFor);
-  return hint && <p className="terminal-hint terminal-first">{hint} Each change prints its command here.</p>;
+  return (
+    hint && (
+      <p className="terminal-hint terminal-first">{hint} Each change prints its command here. Press ? for the keys.</p>
+    )
+  );
 }

@@ -46,7 +46,7 @@ function Waiting(): ReactNode {
 
 export function Terminal(): ReactNode {
   const output = useAppState((state) => state.output);
-  // While presenting it is hidden, and cannot scroll.
+  // While presenting it is hidden until it has the focus, and cannot scroll.
   const isPresenting = useAppState((state) => state.isPresenting);
   const [isTall, setTall] = useState(false);
   const screen = useRef<HTMLDivElement>(null);
@@ -58,7 +58,13 @@ export function Terminal(): ReactNode {
   };
   return (
     <section className={`terminal ${isTall ? 'tall' : ''}`} aria-label="Terminal">
-      <div className="terminal-screen" ref={screen} onClick={focusPrompt}>
+      <div
+        className="terminal-screen"
+        ref={screen}
+        tabIndex={isPresenting ? -1 : undefined}
+        onClick={focusPrompt}
+        onFocus={isPresenting ? scrollDown : undefined}
+      >
         <div role="log" aria-label="Terminal output">
           {output.map(({ id, ...entry }) => (
             <Entry key={id} {...entry} />

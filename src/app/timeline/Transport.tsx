@@ -4,13 +4,13 @@ import { useApp, useAppState } from '../store/hooks.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';
+import { orSaySo } from './or-say-so.ts';
 import { Timeline } from './Timeline.tsx';
 import './timeline.css';
 
 const TimeNote = lazy(() => import('./TimeNote.tsx'));
 
 const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 30, 100];
-const NOTHING_AHEAD = 'Nothing more is going to happen by itself.';
 
 export function Transport(): ReactNode {
   const app = useApp();
@@ -21,9 +21,6 @@ export function Transport(): ReactNode {
   const redo = useAppState(({ playback }) => playback.redo);
   const inPast = useAppState(({ playback }) => playback.inPast);
   const hasBranches = useAppState(({ playback }) => playback.branches.length > 0);
-  const orSaySo = async (moved: Promise<unknown>): Promise<void> => {
-    if (!(await moved)) app.notify(NOTHING_AHEAD);
-  };
 
   return (
     <section className={`transport ${inPast ? 'past' : ''}`} aria-label="Time">
@@ -52,15 +49,15 @@ export function Transport(): ReactNode {
           label="Step"
           title="Forward by one decision (.)"
           look="quiet"
-          onClick={() => void orSaySo(control.step('forward'))}
+          onClick={() => void orSaySo(app, control.step('forward'))}
         >
           <StepForward />
         </Button>
         <Button
           label="Skip to the next thing that happens"
-          title="Skip to the next thing that happens (N)"
+          title="Skip to the next thing that happens (N). With Shift, to the outcome"
           look="quiet"
-          onClick={() => void orSaySo(control.skip())}
+          onClick={(event) => void orSaySo(app, event.shiftKey ? control.skipAll() : control.skip())}
         >
           <FastForward />
         </Button>

@@ -10,7 +10,7 @@ export function Dialog({ title, wide, children }: { title: string; wide?: boolea
   useEffect(() => {
     const opener = document.activeElement;
     element.current?.showModal();
-    element.current?.querySelector<HTMLElement>('.dialog-body :is(input, select, textarea)')?.focus();
+    element.current?.querySelector<HTMLElement>('.dialog-body :is(input, select, textarea, [data-autofocus])')?.focus();
     return () => (opener instanceof HTMLElement ? opener.focus({ preventScroll: true }) : undefined);
   }, []);
 

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { useApp } from '../store/hooks.ts';
 import { Button, type ButtonProps } from './Button.tsx';
 import type { OpenMenu } from './OpenMenu.tsx';
 
@@ -20,6 +21,7 @@ export interface MenuProps extends ButtonProps {
 
 /** A plain button until it is first pressed: the map has one on every card, and the first picture needs no menu. */
 export function Menu({ items, ...button }: MenuProps): ReactNode {
+  const app = useApp();
   const [loaded, setLoaded] = useState<{ Popup: typeof OpenMenu; entries: readonly MenuEntry[] }>();
   if (loaded) return <loaded.Popup items={items} firstEntries={loaded.entries} {...button} />;
 
@@ -27,5 +29,5 @@ export function Menu({ items, ...button }: MenuProps): ReactNode {
     const [{ OpenMenu: Popup }, entries] = await Promise.all([import('./OpenMenu.tsx'), items()]);
     setLoaded({ Popup, entries });
   };
-  return <Button aria-haspopup="menu" aria-expanded={false} onClick={() => void load()} {...button} />;
+  return <Button aria-haspopup="menu" aria-expanded={false} onClick={() => void app.attempt(load)} {...button} />;
 }
