@@ -1,9 +1,12 @@
 // `tenant`: the command line of the tenancy service.
 import type { Reader } from '../../engine/api/api.ts';
+import type { Engine } from '../../engine/engine.ts';
+import type { Task } from '../../engine/runtime/tasks.ts';
 import { omitEmpty, own } from '../../kube/json.ts';
+import { SECOND } from '../../kube/time.ts';
 import { DeveloperVersion } from '../../operators/tenancy/constants.ts';
 import { flatten, tenantTree } from '../../operators/tenancy/overview.ts';
-import { NOUNS, parentKindOf, pathOf, type TenantRecord } from '../../operators/tenancy/records.ts';
+import { matchTenants, NOUNS, parentKindOf, pathOf, type TenantRecord } from '../../operators/tenancy/records.ts';
 import { TenancyService } from '../../operators/tenancy/service.ts';
 import { TENANT_KINDS, type TenantKind } from '../../operators/tenancy/types.ts';
 import { type Flags, parseArguments } from '../flags.ts';
@@ -11,6 +14,8 @@ import { alignText } from '../print/text.ts';
 import type { Program } from '../shell/program.ts';
 import { printDetails, printTree } from './print.ts';
 import { FLAGS, specFrom } from './request.ts';
+
+const PARENT_WAIT_MS = SECOND;
 
 interface Call {
   service: TenancyService;
@@ -118,11 +123,20 @@ function list(api: Reader, service: TenancyService, noun: string | undefined, fo
   return `${JSON.stringify(records, null, 2)}\n`;
 }
 
+/** In a script, a parent may be so new that its controller has not yet made the namespace for its contents. */
+function* awaitParent({ api, clock }: Engine, kind: TenantKind, reference: string): Task<void> {
+  const parent = parentKindOf(kind);
+  const isSettled = (): boolean =>
+    !parent || matchTenants(api, parent, reference).every(({ spec, status }) => spec.pause || status?.namespace);
+  if (!isSettled()) yield { until: isSettled, deadline: clock.now() + PARENT_WAIT_MS };
+}
+
 export const tenant: Program = {
   summary: 'Manage organizations, projects and clusters: tenant help',
   isReadOnly: ([verb = 'help', ...rest]) =>
     !own(VERBS, verb) ? !verb.startsWith('-') : verb === 'describe' && rest.length === 2,
-  run(argv, { api, context }, io) {
+  *run(argv, engine, io) {
+    const { api, context } = engine;
     const { args: words, rest, flags } = parseArguments(argv, FLAGS);
     const args = [...words, ...rest];
     const [name = 'help', noun, subject, ...texts] = args;
@@ -136,7 +150,9 @@ export const tenant: Program = {
     else if (name === 'describe' && args.length === 3) io.out(printDetails(api, kindFrom(noun), subject));
     else if (args.length !== (verb.takesText ? 4 : 3)) throw new Error(`usage: tenant ${name} ${verb.usage}`);
     else {
-      const record = verb.run({ service, kind: kindFrom(noun), subject, text: texts.join(''), flags });
+      const kind = kindFrom(noun);
+      if (name === 'create') yield* awaitParent(engine, kind, flags.text('in'));
+      const record = verb.run({ service, kind, subject, text: texts.join(''), flags });
       io.out(`${NOUNS[record.kind]} ${record.name} (${record.id}) ${verb.done}\n`);
     }
     return 0;

@@ -25,6 +25,13 @@ beforeAll(async () => {
   await withCluster.finish();
 });
 
+test('a script may create a tenant right after its parent', async () => {
+  const platform = new Platform();
+  await platform.run(`tenant create organization acme && tenant create project shop --in acme && ${CLUSTER}`);
+  await platform.finish();
+  expect(platform.state('KubernetesCluster', 'acme/shop/prod')).toContain('True Provisioned');
+});
+
 test('creating draws an id and stamps the creator; renaming keeps both and drops what is foreign', async () => {
   const platform = withProject.fork();
   const created = tenancyService(platform.cluster, 'bo').read('Organization', 'acme');
