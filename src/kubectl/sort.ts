@@ -1,7 +1,7 @@
 // `get --sort-by`, with the real kubectl's limits.
 import { goValue } from '../kube/go-values.ts';
 import { compareStrings } from '../kube/json.ts';
-import { parseField } from '../kube/jsonpath.ts';
+import { parseField } from '../kube/jsonpath/index.ts';
 import { compareQuantities, QuantityError } from '../kube/quantity.ts';
 import { KubectlError } from './errors.ts';
 import type { Selection, Target } from './targets.ts';

@@ -2,7 +2,7 @@
 import type { Reader } from '../engine/api/api.ts';
 import type { Ref } from '../insight/workload.ts';
 import { compareStrings, equal, own } from '../kube/json.ts';
-import { parseField } from '../kube/jsonpath.ts';
+import { parseField } from '../kube/jsonpath/index.ts';
 import { keyFor, keyOf } from '../kube/meta.ts';
 import { isActive, isReady } from '../kube/pod.ts';
 import { parseLabelSelector } from '../kube/selector-text.ts';

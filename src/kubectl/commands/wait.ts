@@ -1,11 +1,11 @@
 import { isApiError } from '../../engine/api/errors.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
 import { goValue } from '../../kube/go-values.ts';
-import { getPath } from '../../kube/json.ts';
-import { parseField } from '../../kube/jsonpath.ts';
+import { getPath, isRecord } from '../../kube/json.ts';
+import { parseField } from '../../kube/jsonpath/index.ts';
 import { cut } from '../../kube/text.ts';
 import { SECOND } from '../../kube/time.ts';
-import type { Condition, KubeObject } from '../../kube/types.ts';
+import type { KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
 import {
@@ -30,11 +30,11 @@ type Test = (object: KubeObject) => boolean;
 function conditionTest(text: string): Test {
   const [type, status = 'true'] = cut(text.toLowerCase());
   return (object) => {
-    const conditions = getPath(object, ['status', 'conditions']) as
-      (Condition & { observedGeneration?: number })[] | undefined;
-    const found = conditions?.find((condition) => condition.type.toLowerCase() === type);
+    // A custom object's conditions may have any shape.
+    const conditions = [getPath(object, ['status', 'conditions'])].flat().filter(isRecord);
+    const found = conditions.find((condition) => String(condition.type).toLowerCase() === type);
     const observed = Number(found?.observedGeneration ?? getPath(object, ['status', 'observedGeneration']) ?? Infinity);
-    return found?.status.toLowerCase() === status && observed >= (object.metadata.generation ?? 0);
+    return String(found?.status).toLowerCase() === status && observed >= (object.metadata.generation ?? 0);
   };
 }
 

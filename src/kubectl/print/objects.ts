@@ -1,7 +1,7 @@
 // The formats of `-o` that every command has.
 import { qualified } from '../../engine/api/errors.ts';
 import { goJson, isRecord } from '../../kube/json.ts';
-import { evaluateJsonPath, parseJsonPath, printJsonPath } from '../../kube/jsonpath.ts';
+import { evaluateJsonPath, parseJsonPath, printJsonPath } from '../../kube/jsonpath/index.ts';
 import { withMetadata } from '../../kube/meta.ts';
 import { fieldOf, fieldsOf, type Schema, schemaOf, withNulls } from '../../kube/schema/index.ts';
 import { cut, messageOf } from '../../kube/text.ts';

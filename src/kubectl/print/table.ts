@@ -3,7 +3,7 @@ import { qualified } from '../../engine/api/errors.ts';
 import type { PrinterColumn, RegisteredKind } from '../../engine/api/kind.ts';
 import { goValue } from '../../kube/go-values.ts';
 import { getPath, goJson, own } from '../../kube/json.ts';
-import { JsonPathError, parseField } from '../../kube/jsonpath.ts';
+import { JsonPathError, parseField } from '../../kube/jsonpath/index.ts';
 import { cut } from '../../kube/text.ts';
 import type { KubeObject, PodTemplate } from '../../kube/types.ts';
 import { isBuiltIn } from '../discovery.ts';

@@ -1,7 +1,7 @@
 // What is wrong with a scenario, in words, by field.
 import type * as z from 'zod/mini';
 import { getPath } from '../../kube/json.ts';
-import { parseField } from '../../kube/jsonpath.ts';
+import { parseField } from '../../kube/jsonpath/index.ts';
 import { parseLabelSelector } from '../../kube/selector-text.ts';
 import { closest } from '../../kube/spelling.ts';
 import { messageOf } from '../../kube/text.ts';

@@ -1,6 +1,7 @@
 // The checks that a schema's `format` stands for.
+import { checkCidr, ipFamilyOf } from '../../../kube/addresses.ts';
 import { own } from '../../../kube/json.ts';
-import { checkCidr, checkDnsLabel, checkDnsSubdomain, ipFamilyOf } from '../../../kube/names.ts';
+import { checkDnsLabel, checkDnsSubdomain } from '../../../kube/names.ts';
 import { fromTimestamp, parseDuration } from '../../../kube/time.ts';
 
 const matching = (pattern: RegExp) => (text: string) => pattern.test(text);

@@ -1,8 +1,9 @@
+import { checkIp } from '../../../kube/addresses.ts';
 import { equal } from '../../../kube/json.ts';
 import type { EndpointSlice, Ingress, KubeObject, networking, NetworkPolicy } from '../../../kube/types.ts';
 import type { Kind } from '../kind.ts';
 import { hasNewContent, hasNewSpec } from './common.ts';
-import { checkDomainPath, checkIp } from '../../../kube/names.ts';
+import { checkDomainPath } from '../../../kube/names.ts';
 import {
   ingressWarnings,
   networkPolicyWarnings,

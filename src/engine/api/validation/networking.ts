@@ -1,12 +1,7 @@
 // Ingress and NetworkPolicy.
+import { checkCidr, ipFamilyOf } from '../../../kube/addresses.ts';
 import { forbidden, invalid, required, unsupported } from '../../../kube/field-errors.ts';
-import {
-  checkCidr,
-  checkDns1035Label,
-  checkDnsSubdomain,
-  checkWildcardSubdomain,
-  ipFamilyOf,
-} from '../../../kube/names.ts';
+import { checkDns1035Label, checkDnsSubdomain, checkWildcardSubdomain } from '../../../kube/names.ts';
 import type { Ingress, networking, NetworkPolicy } from '../../../kube/types.ts';
 import { conforms, eachOf, type Faults, itemsOf, oneOf, port, present } from './checks.ts';
 import { validateSelector } from './metadata.ts';

@@ -1,7 +1,8 @@
 // Node, PriorityClass, RuntimeClass and PodDisruptionBudget.
+import { checkCidr } from '../../../kube/addresses.ts';
 import { duplicate, forbidden, invalid } from '../../../kube/field-errors.ts';
 import { equal } from '../../../kube/json.ts';
-import { checkCidr, checkDnsLabel, checkLabelValue, checkQualifiedName } from '../../../kube/names.ts';
+import { checkDnsLabel, checkLabelValue, checkQualifiedName } from '../../../kube/names.ts';
 import { TAINT_EFFECTS } from '../../../kube/taints.ts';
 import type { core, Node, PodDisruptionBudget, PriorityClass, RuntimeClass } from '../../../kube/types.ts';
 import {

@@ -1,5 +1,6 @@
+import { checkCidr, checkIp, ipFamilyOf } from '../../../kube/addresses.ts';
 import { duplicate, forbidden, invalid, required } from '../../../kube/field-errors.ts';
-import { checkCidr, checkDnsSubdomain, checkIp, checkQualifiedName, ipFamilyOf } from '../../../kube/names.ts';
+import { checkDnsSubdomain, checkQualifiedName } from '../../../kube/names.ts';
 import type { core, Endpoints, EndpointSlice, Service } from '../../../kube/types.ts';
 import {
   conforms,

@@ -1,5 +1,5 @@
 // URLs, IP addresses and CIDR ranges.
-import { ipFamilyOf } from '../../names.ts';
+import { ipFamilyOf } from '../../addresses.ts';
 import { fail, mapOf, Tagged } from '../values.ts';
 import { succeeds } from './kubernetes.ts';
 import type { Library } from './overloads.ts';

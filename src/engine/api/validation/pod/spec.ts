@@ -1,13 +1,8 @@
 // A pod spec as a whole, in a pod or in a template.
+import { checkIp } from '../../../../kube/addresses.ts';
 import { forbidden, invalid, required, unsupported } from '../../../../kube/field-errors.ts';
 import { own } from '../../../../kube/json.ts';
-import {
-  checkDnsLabel,
-  checkDnsSubdomain,
-  checkIp,
-  checkQualifiedName,
-  checkSearchDomain,
-} from '../../../../kube/names.ts';
+import { checkDnsLabel, checkDnsSubdomain, checkQualifiedName, checkSearchDomain } from '../../../../kube/names.ts';
 import { allContainers } from '../../../../kube/pod.ts';
 import { compareQuantities, MAX_INT32 } from '../../../../kube/quantity.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';

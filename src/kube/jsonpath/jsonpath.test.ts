@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { JsonPathError, parseField, parseJsonPath, printJsonPath } from './jsonpath.ts';
+import { JsonPathError, parseField, parseJsonPath, printJsonPath } from './index.ts';
 
 const list = {
   kind: 'List',
