@@ -131,6 +131,14 @@ test.each(['get pods -w', 'events -w', 'wait pod/web --for=delete', 'delete pod 
   },
 );
 
+test("wait passes over a custom object's ill-formed conditions", async () => {
+  const { cluster, run } = await running();
+  const status = { conditions: [null, { type: 'Built' }, { type: 'Ready', status: 'True' }] };
+  cluster.load([{ apiVersion: 'example.com/v1', kind: 'Shop', metadata: { name: 'a', namespace: 'default' }, status }]);
+  expect((await run('wait shop/a --for=condition=Ready')).stdout).toBe('shop.example.com/a condition met\n');
+  expect((await run('wait shop/a --for=condition=Built')).stderr).toContain('timed out');
+});
+
 test('events -w prints each new event once', async () => {
   const { cluster, run, start } = await running();
   let text = '';
