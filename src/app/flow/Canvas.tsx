@@ -2,6 +2,7 @@ import { type Edge, type Node, type NodeTypes, ReactFlow } from '@xyflow/react';
 import { Maximize2, Minimize2 } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { Button } from '../ui/Button.tsx';
+import type { Box } from '../ui/geometry.ts';
 import { STILL_GRAPH } from '../ui/graph.ts';
 import { useSize } from '../ui/use-size.ts';
 
@@ -12,13 +13,6 @@ const LEGIBLE_ZOOM = 0.74;
 const NARROW_ZOOM = 0.62;
 const MAX_ZOOM = 1.5;
 const NO_EDGES: Edge[] = [];
-
-export interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
 
 /** Places a node whose size is known, so that it need not be measured before it is drawn. */
 export function placed({ x, y, width, height }: Box): Omit<Node, 'id' | 'data'> {

@@ -1,4 +1,5 @@
 // Where domains and node cards go on the map. Pure geometry.
+import type { Box, Size } from '../ui/geometry.ts';
 
 export const CARD_WIDTH = 240;
 const CARD_PADDING = 10;
@@ -30,16 +31,6 @@ const NARROW_DOMAIN_PADDING = 7;
 const SLIM_CARD = { width: 135, nameLength: 4 };
 /** Keeps the zoom buttons off the last card. */
 const CONTROLS_HEIGHT = 44;
-
-export interface Size {
-  width: number;
-  height: number;
-}
-
-export interface Box extends Size {
-  x: number;
-  y: number;
-}
 
 export interface DomainInput {
   /** The value of the label that is grouped by; `undefined` for the nodes that lack it. */

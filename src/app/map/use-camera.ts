@@ -1,6 +1,6 @@
 import type { Viewport } from '@xyflow/react';
 import { useEffect, useMemo, useRef, useState } from 'react';
-import type { Box, Size } from './layout.ts';
+import type { Box, Size } from '../ui/geometry.ts';
 import { between, centredOn, contains, fitted, middleOf, partShown, type Picture, type Point } from './viewport.ts';
 
 export const MAX_ZOOM = 2.5;

@@ -1,6 +1,7 @@
 // How the map lies in its frame. Pure geometry.
 import type { Viewport } from '@xyflow/react';
-import { type Box, fitScale, type MapLayout, NARROW_MARGIN, type Size } from './layout.ts';
+import type { Box, Size } from '../ui/geometry.ts';
+import { fitScale, type MapLayout, NARROW_MARGIN } from './layout.ts';
 
 const MARGIN = { x: 17, y: 9 };
 const MAX_FIT_ZOOM = 1.6;

@@ -47,7 +47,13 @@ function Cell({
   const { tone, Icon } = LOOKS[outcome.verdict];
   const label = `${shortName(outcome.workload)}, ${failure.title}: ${outcome.fewest} of ${outcome.before}, ${gistOf(outcome)}`;
   return (
-    <button type="button" className={`check-cell ${tone}`} aria-label={label} aria-expanded={isOpen} onClick={toggle}>
+    <button
+      type="button"
+      className={`check-cell tinted ${tone}`}
+      aria-label={label}
+      aria-expanded={isOpen}
+      onClick={toggle}
+    >
       <strong>
         <Icon aria-hidden /> {outcome.fewest} of {outcome.before}
       </strong>

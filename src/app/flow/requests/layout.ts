@@ -1,6 +1,6 @@
 // A request's stops as four columns, read like a newspaper's, with one rail through all that it reached.
 import type { Leg, Stop } from '../../../insight/flow/path.ts';
-import type { Box } from '../Canvas.tsx';
+import type { Box } from '../../ui/geometry.ts';
 
 const LEGS: readonly { leg: Leg; width: number }[] = [
   { leg: 'sent', width: 208 },

@@ -2,7 +2,7 @@
 import { COLUMNS, type Item } from '../../../insight/flow/items.ts';
 import type { ResourceGraph } from '../../../insight/flow/resources.ts';
 import { splitKey } from '../../../kube/meta.ts';
-import type { Box } from '../Canvas.tsx';
+import type { Box } from '../../ui/geometry.ts';
 
 export const HEIGHTS = { card: 48, pill: 23 };
 const MEMBER_HEIGHT = 24;

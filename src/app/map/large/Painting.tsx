@@ -2,7 +2,7 @@ import type { Viewport } from '@xyflow/react';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { useApp, useAppState } from '../../store/hooks.ts';
 import { plural } from '../../ui/format.ts';
-import type { Size } from '../layout.ts';
+import type { Size } from '../../ui/geometry.ts';
 import { drawPointers } from './pointers.ts';
 import type { Scene } from './scene.ts';
 import { Tiles } from './tiles.ts';

@@ -1,7 +1,8 @@
 import type { Viewport } from '@xyflow/react';
 import { memo, type ReactNode } from 'react';
+import type { Size } from '../../ui/geometry.ts';
 import { DomainBox } from '../DomainBox.tsx';
-import { type MapLayout, type Size, TITLE_HEIGHT } from '../layout.ts';
+import { type MapLayout, TITLE_HEIGHT } from '../layout.ts';
 import { onScreen, overlaps, partShown } from '../viewport.ts';
 
 const MIN_WIDTH = 90;

@@ -1,5 +1,6 @@
 // Where a painted card has its pods. Pure geometry, in the units of the map, from the card's corner.
-import { type Box, CARD_WIDTH, DOTS_PER_ROW } from '../layout.ts';
+import type { Box } from '../../ui/geometry.ts';
+import { CARD_WIDTH, DOTS_PER_ROW } from '../layout.ts';
 import type { Point } from '../viewport.ts';
 
 /** From this zoom on a name can be read, and a card is painted as the real one is laid out. */

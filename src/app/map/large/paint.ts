@@ -1,7 +1,7 @@
 // Paints a part of the map: areas as pixels, and then lines and words over them.
 import type { NodeRow, PodRow } from '../../../workers/protocol.ts';
 import { NO_SLOTS, type Slots } from '../../store/cluster-rows.ts';
-import type { Box } from '../layout.ts';
+import type { Box } from '../../ui/geometry.ts';
 import { nodeStatus } from '../node-status.ts';
 import { SIGNS } from '../PodChip.tsx';
 import { middleOf } from '../viewport.ts';

@@ -1,5 +1,5 @@
 import type { Viewport } from '@xyflow/react';
-import type { Box } from '../layout.ts';
+import type { Box } from '../../ui/geometry.ts';
 import type { Colour } from './palette.ts';
 
 /** A square of pixels that is written directly, which is many times faster than a `fillRect` for each pod. */

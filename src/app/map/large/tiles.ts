@@ -1,5 +1,5 @@
 import type { Viewport } from '@xyflow/react';
-import type { Box } from '../layout.ts';
+import type { Box } from '../../ui/geometry.ts';
 import { overlaps } from '../viewport.ts';
 import { Painter } from './paint.ts';
 import { Pixels } from './pixels.ts';

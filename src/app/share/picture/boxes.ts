@@ -1,6 +1,7 @@
 // The shapes of a CSS box: its fill, hatching, border and rings.
+import type { Box } from '../../ui/geometry.ts';
 import type { Lens } from './lens.ts';
-import { type Box, inset, pathOf, roundedBox, type Shape, type Stroke } from './shapes.ts';
+import { inset, pathOf, roundedBox, type Shape, type Stroke } from './shapes.ts';
 
 const CORNERS = ['top-left', 'top-right', 'bottom-right', 'bottom-left'];
 const SIDES = ['top', 'right', 'bottom', 'left'];

@@ -1,4 +1,5 @@
-import { type Box, type Colour, contextOf } from './shapes.ts';
+import type { Box } from '../../ui/geometry.ts';
+import { type Colour, contextOf } from './shapes.ts';
 
 /** Reads places and colours off the screen, as they would be if the graph were neither panned nor zoomed. */
 export class Lens {

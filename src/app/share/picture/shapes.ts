@@ -1,11 +1,5 @@
 // A picture as plain shapes, which become real SVG elements, or strokes on a canvas.
-
-export interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
+import type { Box } from '../../ui/geometry.ts';
 
 export interface Colour {
   /** As `#rrggbb`, which every drawing program reads. */

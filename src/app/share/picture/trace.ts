@@ -1,9 +1,10 @@
 // Traces what the browser has laid out. The usual libraries wrap HTML in a `foreignObject` instead, which slide
 // programs show as nothing, and load it from a `data:` address, which a strict Content-Security-Policy refuses.
+import type { Box } from '../../ui/geometry.ts';
 import { boxShapes, decorations, outlineOf } from './boxes.ts';
 import { drawingShapes } from './drawings.ts';
 import { Lens } from './lens.ts';
-import { type Box, inset, type Picture, type Shape } from './shapes.ts';
+import { inset, type Picture, type Shape } from './shapes.ts';
 import { textShapes } from './words.ts';
 
 const MARGIN = 16;

@@ -1,6 +1,7 @@
 // The shapes of a text node: one for each line that the browser broke it into.
+import type { Box } from '../../ui/geometry.ts';
 import type { Lens } from './lens.ts';
-import { type Box, cssFont, type Shape } from './shapes.ts';
+import { cssFont, type Shape } from './shapes.ts';
 
 function linesOf(lens: Lens, node: Text): { text: string; box: Box }[] {
   const range = document.createRange();
