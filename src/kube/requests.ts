@@ -27,7 +27,7 @@ export function addResources(a: ResourceList, b: ResourceList | undefined): Reso
 }
 
 /** The larger amount of each resource. */
-export function maxResources(a: ResourceList, b: ResourceList | undefined): ResourceList {
+function maxResources(a: ResourceList, b: ResourceList | undefined): ResourceList {
   return merge(a, b, (first, second) => (compareQuantities(second, first) > 0 ? second : first));
 }
 

@@ -3,7 +3,7 @@ import type { JsonObject, KubeObject } from '../kube/types.ts';
 import type { Files } from './files.ts';
 import type { TemplatedChart, TemplateOptions } from './helm/index.ts';
 
-export type { ChartDocument, TemplatedChart, TemplateOptions } from './helm/index.ts';
+export type { ChartDocument } from './helm/index.ts';
 
 /** One `-f`, `--set` or `--set-string` of a command line. */
 export type ValuesSource = { file: string; text: string } | { set: string; asStrings: boolean };

@@ -14,7 +14,7 @@ function onPath(name: string): string | undefined {
 }
 
 /** The one that the setting names, or one on PATH, or Playwright's own. */
-export function findBrowser(): string | undefined {
+function findBrowser(): string | undefined {
   const named = process.env[SETTING];
   if (named) {
     const found = existsSync(named) ? named : onPath(named);

@@ -6,7 +6,7 @@ import { EXAMPLES } from '../../src/operators/templating/examples/index.ts';
 import type { Dice } from './dice.ts';
 
 export const NAMES = ['web', 'api', 'cache'];
-export const NAMESPACES = ['default', 'default', 'shop'];
+const NAMESPACES = ['default', 'default', 'shop'];
 export const ZONES = ['a', 'b', 'c'];
 
 export function randomZone(dice: Dice, zone: string): object[] {

@@ -37,7 +37,7 @@ function isEvicting(node: Node | undefined): boolean {
  * When a pod will be evicted from its node, and by which taint; `undefined` if it never will. A taint counts from
  * its `timeAdded`, or else from its entry in `firstSeen`, or else from `now`.
  */
-export function evictionOf(pod: Pod, node: Node, now: number, firstSeen: Starts = {}): Eviction | undefined {
+function evictionOf(pod: Pod, node: Node, now: number, firstSeen: Starts = {}): Eviction | undefined {
   if (isTerminating(pod)) return undefined;
   let first: Eviction | undefined;
   for (const taint of node.spec.taints?.filter(isNoExecute) ?? []) {

@@ -88,7 +88,7 @@ function ancestryOf(last: TraceEntry, journal: Journal): TraceEntry[] {
 }
 
 /** What led to one entry, without the bookkeeping in between. */
-export function chainTo(last: TraceEntry, journal: Journal): Chain {
+function chainTo(last: TraceEntry, journal: Journal): Chain {
   const ancestry = ancestryOf(last, journal);
   const [root] = ancestry;
   const told = ancestry.filter((entry) => entry === last || isWorthTelling(entry, journal));

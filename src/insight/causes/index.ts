@@ -1,3 +1,3 @@
-export { type Clause, clauseOf, describeEntry } from './describe.ts';
-export { type Causes, causesOf, type Chain, chainTo, type Link } from './chain.ts';
-export { type Journal, journalOf } from './journal.ts';
+export { clauseOf, describeEntry } from './describe.ts';
+export { type Causes, causesOf, type Chain, type Link } from './chain.ts';
+export { journalOf } from './journal.ts';

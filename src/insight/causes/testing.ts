@@ -4,7 +4,7 @@ import type { Manifest, PodSpec } from '../../kube/types.ts';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kube/well-known.ts';
 
 export const WEB = { kind: 'Deployment', key: 'default/web' };
-export const WEBS = { matchLabels: { app: 'web' } };
+const WEBS = { matchLabels: { app: 'web' } };
 
 /** Nodes `a1`, `b1` and `c1`, and so on, each with 4 CPUs. */
 export function nodes(perZone = 1): Manifest[] {

@@ -6,7 +6,7 @@ import { clauseOf } from '../causes/index.ts';
 import { isRequest, type Journal, type RequestRow, requestRow } from './requests.ts';
 
 /** How many of the requests that one controller went on to make are listed. */
-export const MAX_FOLLOWERS = 20;
+const MAX_FOLLOWERS = 20;
 
 export type Leg = 'sent' | 'mutating' | 'validating' | 'stored';
 

@@ -8,7 +8,7 @@ import { isDecision } from '../decisions.ts';
 import { type Ref, refId } from '../workload.ts';
 import { ownerOf, ownersOf } from './ties.ts';
 
-export const MAX_REQUEST_ROWS = 60;
+const MAX_REQUEST_ROWS = 60;
 
 /** The trace, up to the moment that is being looked at. */
 export interface Journal {

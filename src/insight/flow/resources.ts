@@ -13,7 +13,7 @@ import { isBookkeeping } from './ties.ts';
 
 export const MAX_LANES = 40;
 /** More nodes than this fold into one stack for each zone, and more zones than this into one stack. */
-export const MAX_NODE_CARDS = 12;
+const MAX_NODE_CARDS = 12;
 
 /** Drawn even where no pod uses them, as are custom kinds and whatever has an owner. */
 const ALWAYS_DRAWN: readonly KindId[] = ['Service', 'Ingress', 'PodDisruptionBudget', 'PersistentVolumeClaim'];

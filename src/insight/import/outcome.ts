@@ -26,7 +26,7 @@ export interface Gap {
   objects: string[];
 }
 
-export function titleOf(object: KubeObject): string {
+function titleOf(object: KubeObject): string {
   return `${object.kind} ${keyOf(object)}`;
 }
 

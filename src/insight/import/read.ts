@@ -5,7 +5,7 @@ import type { KubeObject } from '../../kube/types.ts';
 import { dropSecretValues } from './secrets.ts';
 
 /** Less than the cluster holds, to leave room for replacements and rollouts. */
-export const MAX_IMPORTED_PODS = MAX_CLUSTER_PODS - 20_000;
+const MAX_IMPORTED_PODS = MAX_CLUSTER_PODS - 20_000;
 
 export interface SourceFile {
   name: string;

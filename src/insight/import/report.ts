@@ -111,7 +111,7 @@ function missedByPods(api: Reader, pods: readonly Pod[]): Missing[] {
 }
 
 /** Why a pod would not come back, if it would not. */
-export function whyUnreplaced(api: Reader, pod: Pod): string | undefined {
+function whyUnreplaced(api: Reader, pod: Pod): string | undefined {
   const owner = controllerOf(pod);
   if (!owner) return 'No controller owns them.';
   if (owner.kind === 'Node') return "They are static pods, which only their node's kubelet makes.";

@@ -2,7 +2,7 @@ import { toBase64 } from '../../kube/base64.ts';
 import { isRecord } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/types.ts';
 
-export const DROPPED_ANNOTATION = 'kubarium/values-dropped';
+const DROPPED_ANNOTATION = 'kubarium/values-dropped';
 
 /** The API server insists that these hold something, and the first two that it is JSON. */
 const MUST_HOLD_SOMETHING = ['.dockerconfigjson', '.dockercfg', 'ssh-privatekey'];

@@ -22,7 +22,7 @@ import {
 import type { PodWhy } from './types.ts';
 import { listed, podName } from './words.ts';
 
-export type { NodeVerdict, PodWhy, PreemptionWhy, Victim } from './types.ts';
+export type { PodWhy } from './types.ts';
 
 const NOTHING = { nodes: [], scorers: [], spread: [] };
 

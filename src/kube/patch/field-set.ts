@@ -99,7 +99,7 @@ export interface Part {
 }
 
 /** The parts of a value that can have different owners, by step. With no schema, maps have parts and lists do not. */
-export function partsOf(value: unknown, schema: Schema | undefined): Map<string, Part> | undefined {
+function partsOf(value: unknown, schema: Schema | undefined): Map<string, Part> | undefined {
   if (schema?.atomic) return undefined;
   if (isRecord(value)) {
     const keys = Object.keys(value).filter((key) => value[key] !== undefined);

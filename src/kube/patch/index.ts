@@ -4,4 +4,4 @@ export { createJsonPatch, jsonPatch, type JsonPatchOperation } from './json-patc
 export { createMergePatch, createThreeWayMergePatch, mergePatch } from './merge-patch.ts';
 export { createStrategicPatch, createThreeWayStrategicPatch } from './strategic-diff.ts';
 export { strategicMergePatch } from './strategic-patch.ts';
-export { ApplyConflictError, serverSideApply, trackUpdate, type Conflict } from './managed-fields.ts';
+export { ApplyConflictError, serverSideApply, trackUpdate } from './managed-fields.ts';

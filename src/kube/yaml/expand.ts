@@ -6,10 +6,10 @@ import { MERGE_MARK } from './schema.ts';
 /** How many levels deep mappings and sequences may nest. */
 export const MAX_NESTING = 200;
 /** Aliases may make a document this many times larger than its text, beyond the allowance that every document has. */
-export const MAX_ALIAS_GROWTH = 100;
-export const ALIAS_ALLOWANCE = 100_000;
+const MAX_ALIAS_GROWTH = 100;
+const ALIAS_ALLOWANCE = 100_000;
 /** However long a file, aliases may not add more than this to it, counted roughly in bytes of JSON. */
-export const MAX_ALIAS_EXPANSION = 20_000_000;
+const MAX_ALIAS_EXPANSION = 20_000_000;
 
 /** What is left of `MAX_ALIAS_EXPANSION`. The documents of one file share it. */
 export interface AliasBudget {

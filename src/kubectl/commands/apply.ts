@@ -42,7 +42,7 @@ interface Applied {
   outcome: string;
 }
 
-export function describeEntry({ kind, name, namespace = '', manifest: { apiVersion } }: Entry): string {
+function describeEntry({ kind, name, namespace = '', manifest: { apiVersion } }: Entry): string {
   const title = `${groupOf(apiVersion)}/${versionOf(apiVersion)}, Kind=${kind.kind}`;
   return `Resource: "${resourceTitle({ ...kind, apiVersion })}", GroupVersionKind: "${title}"\nName: "${name}", Namespace: "${namespace}"`;
 }

@@ -32,7 +32,7 @@ const quotaUsage =
       .map(([name, hard]) => `${name}: ${status.used?.[name] ?? 0}/${hard}`)
       .join(', ');
 
-export function eventSource({ source, reportingComponent, reportingInstance }: Event): string {
+function eventSource({ source, reportingComponent, reportingInstance }: Event): string {
   return [source?.component || reportingComponent, source?.host || reportingInstance].filter(Boolean).join(', ');
 }
 

@@ -8,7 +8,7 @@ import { flagAwaitingValue, route } from '../route.ts';
 import { completeTenant } from '../tenant/index.ts';
 import { PROGRAMS } from './programs.ts';
 
-export const MAX_CANDIDATES = 200;
+const MAX_CANDIDATES = 200;
 
 export interface Completion {
   /** Each candidate replaces the line from here on. */

@@ -10,7 +10,7 @@ import { parseScript, type Pipeline, ShellSyntaxError, type SimpleCommand } from
 import { fileText } from './text-tools.ts';
 
 export { complete } from './complete.ts';
-export { isIncomplete, quote } from './syntax.ts';
+export { quote } from './syntax.ts';
 
 const NOT_FOUND = 127;
 const MISUSE = 2;

@@ -17,7 +17,7 @@ export function inputOf(io: Io, paths: readonly string[]): string {
   return paths.length > 0 ? paths.map((path) => (path === '-' ? io.stdin : fileText(io, path))).join('') : io.stdin;
 }
 
-export const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, '').split('\n') : []);
+const linesOf = (text: string): string[] => (text ? text.replace(/\n$/, '').split('\n') : []);
 const joined = (lines: readonly string[]) => lines.map((line) => `${line}\n`).join('');
 
 /** Flags that go by a letter: switches, and those that take a number. */

@@ -8,7 +8,7 @@ import { renderKustomize } from './kustomize.ts';
 import type { Pending } from './types.ts';
 
 /** How many renders are kept. The one that was used longest ago goes first. */
-export const MAX_CACHED_RENDERS = 256;
+const MAX_CACHED_RENDERS = 256;
 
 type Entry = Pending | PromiseSettledResult<Rendered>;
 

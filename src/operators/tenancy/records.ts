@@ -76,7 +76,7 @@ export function parentOf(api: Reader, { kind, metadata }: Tenant): Tenant | unde
 }
 
 /** It and its ancestors, from the organization down. */
-export function lineageOf(api: Reader, tenant: Tenant): Tenant[] {
+function lineageOf(api: Reader, tenant: Tenant): Tenant[] {
   const parent = parentOf(api, tenant);
   return parent ? [...lineageOf(api, parent), tenant] : [tenant];
 }

@@ -4,8 +4,8 @@ import type { KubeObject } from '../../kube/types.ts';
 import { column, listOf, OWN_VERSION, record, settingsKindOf, SWITCH, TEXT } from '../kinds.ts';
 import { OPERATOR } from './names.ts';
 
-export const WEBHOOK_MODES = ['Enabled', 'Disabled', 'Unreachable'] as const;
-export const FAILURE_POLICIES = ['Ignore', 'Fail'] as const;
+const WEBHOOK_MODES = ['Enabled', 'Disabled', 'Unreachable'] as const;
+const FAILURE_POLICIES = ['Ignore', 'Fail'] as const;
 
 export interface FeatureGates {
   AdvancedStatefulSet?: boolean;

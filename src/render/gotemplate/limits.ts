@@ -10,9 +10,9 @@ export const MAX_SYNTAX_DEPTH = 200;
 export const MAX_TEXT_LENGTH = 32 * 1024 * 1024;
 export const MAX_LIST_LENGTH = 1_000_000;
 /** Maps and lists inside one another. A map that holds itself reaches this. */
-export const MAX_VALUE_DEPTH = 200;
+const MAX_VALUE_DEPTH = 200;
 /** Parts visited while one value is printed, copied, merged or compared. */
-export const MAX_VALUE_PARTS = 2_000_000;
+const MAX_VALUE_PARTS = 2_000_000;
 
 /** A limit was reached. Functions that turn their own failures into a default let this one through. */
 export class LimitError extends Error {}

@@ -8,7 +8,7 @@ import { compileIgnore } from './patterns.ts';
 import { toValues } from './values.ts';
 
 /** Charts inside charts. An archive that holds itself reaches this. */
-export const MAX_CHART_DEPTH = 20;
+const MAX_CHART_DEPTH = 20;
 
 export interface Chart {
   metadata: ChartMetadata;

@@ -7,7 +7,7 @@ import { isInRange } from './semver.ts';
 import { coalesce, fillFrom, valueAt } from './values.ts';
 
 /** A chart and its subcharts, each alias counted. Aliases of aliases multiply. */
-export const MAX_CHARTS = 1000;
+const MAX_CHARTS = 1000;
 
 function checkPresent({ metadata, subcharts }: Chart): void {
   const missing = metadata.dependencies.filter(({ name }) => !subcharts.some((chart) => chart.metadata.name === name));

@@ -17,7 +17,7 @@ import { coalesce, toValues } from './values.ts';
 export { unpackChart } from './archive.ts';
 export { readMapping as parseValuesFile } from './metadata.ts';
 export { mergeValues, parseSetValues } from './set-values.ts';
-export type { ChartDocument, ChartMetadata };
+export type { ChartDocument };
 
 export interface ChartOptions {
   release: string;

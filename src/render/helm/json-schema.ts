@@ -4,8 +4,8 @@ import type { JsonObject } from '../../kube/types.ts';
 import { compileRegex } from './functions/regex.ts';
 
 /** Schemas tried against parts of one value. References that go round in a circle reach one of the two. */
-export const MAX_SCHEMA_STEPS = 1_000_000;
-export const MAX_SCHEMA_DEPTH = 400;
+const MAX_SCHEMA_STEPS = 1_000_000;
+const MAX_SCHEMA_DEPTH = 400;
 
 /** Only drafts before 2019 check formats. One that is not here passes. */
 const FORMATS: Record<string, RegExp> = {

@@ -4,8 +4,8 @@ import type { JsonObject } from '../../kube/types.ts';
 import { RenderError } from '../files.ts';
 
 /** Helm's own limits on `a[N]=` and `a.b.c=`. */
-export const MAX_SET_INDEX = 65_536;
-export const MAX_SET_DEPTH = 30;
+const MAX_SET_INDEX = 65_536;
+const MAX_SET_DEPTH = 30;
 
 type Step = string | number;
 

@@ -13,8 +13,8 @@ import { bindVariable, type BoundVariable } from './vars.ts';
 import { readObjects } from './yaml.ts';
 
 /** Overlays that each name the next twice grow without bound, so a build reads at most this many folders and objects. */
-export const MAX_FOLDERS = 2000;
-export const MAX_OBJECTS = 50_000;
+const MAX_FOLDERS = 2000;
+const MAX_OBJECTS = 50_000;
 
 type Entry = Kustomization['resources'][number];
 

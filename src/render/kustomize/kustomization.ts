@@ -8,7 +8,7 @@ export const fieldSpecs = list(struct({ ...GVK, path: text, create: flag }));
 export const selector = struct({ ...ID, labelSelector: text, annotationSelector: text });
 
 const generatorOptions = struct({ labels: pairs, annotations: pairs, disableNameSuffixHash: flag, immutable: flag });
-export const CONFIG_MAP = {
+const CONFIG_MAP = {
   name: text,
   namespace: text,
   behavior: text,

@@ -45,7 +45,7 @@ export function scopeOf(id: Id): string {
 }
 
 /** Equal for two ids of the same object. */
-export function keyOfId(id: Id): string {
+function keyOfId(id: Id): string {
   return [id.group, id.version, id.kind, scopeOf(id), id.name].join('\n');
 }
 

@@ -9,7 +9,7 @@ import { upToDate, versionOf } from './versions.ts';
 
 const MAX_PLAIN_LENGTH = 256 * 1024;
 /** Several times what 150,000 pods take. */
-export const MAX_FILE_BYTES = 2 ** 31;
+const MAX_FILE_BYTES = 2 ** 31;
 
 /** Nothing if it is too long to be kept as plain text. */
 export async function writeText(document: Document): Promise<string | undefined> {

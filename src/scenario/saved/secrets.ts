@@ -9,7 +9,7 @@ import { manifestsOf } from '../format/manifests.ts';
 import { parseScenario } from '../format/parse.ts';
 import type { RunDocument, Screen, StoredFiles, StoredSnapshot } from './document.ts';
 
-export const LEFT_OUT = '(left out)';
+const LEFT_OUT = '(left out)';
 
 /** Makes a Secret, or tries to. A mere reference, such as `secretKeyRef` or a `secret:` volume, does not match. */
 const SUSPICIOUS =

@@ -25,7 +25,7 @@ const VERDICTS: Record<Stop['verdict'], { Sign: LucideIcon; word: string }> = {
   unreached: { Sign: Database, word: 'was not reached' },
 };
 
-export function nameOf({ role, name }: Stop, { request }: RequestPath): string {
+function nameOf({ role, name }: Stop, { request }: RequestPath): string {
   return role === 'writer' && request.isByPerson && name === 'admin' ? 'You' : name;
 }
 

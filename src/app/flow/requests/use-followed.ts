@@ -13,7 +13,7 @@ interface Turn {
 }
 
 /** Writes come in bursts, too fast to watch. Of those not seen yet, a refusal tells the most, then what a person did. */
-export function nextTurn(rows: readonly RequestRow[], seen: number): Turn {
+function nextTurn(rows: readonly RequestRow[], seen: number): Turn {
   const unseen = rows.filter(({ id }) => id > seen);
   const refused = unseen.find(({ isRefused }) => isRefused);
   const personal = refused ? undefined : unseen.findLast(({ isByPerson }) => isByPerson);

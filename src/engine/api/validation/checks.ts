@@ -14,7 +14,7 @@ import type { Quantity } from '../../../kube/types.ts';
 
 export type Faults = Iterable<FieldError>;
 
-export const NOT_NEGATIVE = 'must be greater than or equal to 0';
+const NOT_NEGATIVE = 'must be greater than or equal to 0';
 export const PROTOCOLS = ['SCTP', 'TCP', 'UDP'];
 
 /** What `check` finds wrong with a value. An absent value has no faults. */

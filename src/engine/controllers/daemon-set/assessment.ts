@@ -31,7 +31,7 @@ export interface Assessment extends Partial<Record<Count, boolean>> {
   expiresAt: number;
 }
 
-export function isRolling({ spec }: DaemonSet): boolean {
+function isRolling({ spec }: DaemonSet): boolean {
   return spec.updateStrategy?.type !== 'OnDelete';
 }
 

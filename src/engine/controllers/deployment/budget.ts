@@ -15,7 +15,7 @@ export function isRolling({ spec }: Deployment): boolean {
   return spec.strategy?.type !== 'Recreate';
 }
 
-export function maxSurge(deployment: Deployment): number {
+function maxSurge(deployment: Deployment): number {
   if (!isRolling(deployment)) return 0;
   return scaledValue(deployment.spec.strategy?.rollingUpdate?.maxSurge, sizeOf(deployment), 'up');
 }

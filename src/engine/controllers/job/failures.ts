@@ -40,7 +40,7 @@ export function rulingOn({ spec }: Job, pod: Pod): Ruling {
   return { action: 'Count' };
 }
 
-export function endTimeOf(pod: Pod): number {
+function endTimeOf(pod: Pod): number {
   const { deletionTimestamp, deletionGracePeriodSeconds = 0, creationTimestamp } = pod.metadata;
   const ends = pod.status.containerStatuses?.map(({ state }) => fromTimestamp(state?.terminated?.finishedAt) ?? NaN);
   const ready = conditionOf(pod, 'Ready');

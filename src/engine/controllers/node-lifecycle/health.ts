@@ -14,7 +14,7 @@ import { NODE_NOT_READY } from '../kubelet/restored.ts';
 import { timersKind } from '../timers.ts';
 
 /** How long a node may be silent. One that has never reported gets a little longer. */
-export const NODE_GRACE_MS = 50 * SECOND;
+const NODE_GRACE_MS = 50 * SECOND;
 const STARTUP_GRACE_MS = 60 * SECOND;
 
 const REPORTED = ['Ready', 'MemoryPressure', 'DiskPressure', 'PIDPressure'];

@@ -51,7 +51,7 @@ function isBlackout(nodes: readonly Node[]): boolean {
 }
 
 /** The state of each zone, and how fast its unhealthy nodes are given up. */
-export function zoneHealthOf(nodes: readonly Node[]): ZoneHealth[] {
+function zoneHealthOf(nodes: readonly Node[]): ZoneHealth[] {
   const zones = new Map<string, Node[]>();
   for (const node of nodes) {
     const { region, zone } = placeOf(node);

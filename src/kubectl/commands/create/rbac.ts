@@ -70,7 +70,7 @@ function rulesOf(call: Call): rbac.IPolicyRule[] {
   ];
 }
 
-export function subjectsOf({ flags }: Call): rbac.ISubject[] {
+function subjectsOf({ flags }: Call): rbac.ISubject[] {
   const accounts = flags.list('serviceaccount').map((text) => {
     const [namespace, name] = cut(text, ':');
     if (!namespace || !name) throw new KubectlError('serviceaccount must be <namespace>:<name>');

@@ -110,7 +110,7 @@ export function managerSteps(api: Api, manager: Tenant): Step {
 }
 
 /** What the cloud provider and the volume driver read, once, when they start. */
-export function cloudConfigurationOf({ metadata, spec }: Tenant): string {
+function cloudConfigurationOf({ metadata, spec }: Tenant): string {
   const { [IdentityAnnotation]: identity = '', [PhysicalNetworkAnnotation]: network = '' } = metadata.annotations ?? {};
   const lines = [`region=${spec.regionId ?? ''}`, `identity=${identity}`, `network=${network}`];
   return ['[Global]', ...lines, spec.cloudConfig ?? ''].join('\n');

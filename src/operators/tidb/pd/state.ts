@@ -72,7 +72,7 @@ declare module '../../../kube/types.ts' {
 /** The way out for a pod whose data PD has done with, as after a scale-in that was taken back halfway. */
 export const START_AFRESH = 'Delete its claim and the pod, and it joins as new';
 
-export const NEW_STATE: PdState = {
+const NEW_STATE: PdState = {
   members: [],
   retiredVolumes: [],
   stores: [],

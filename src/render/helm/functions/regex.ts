@@ -4,9 +4,9 @@ import { checkTextLength, LimitError } from '../../gotemplate/limits.ts';
 import { fn, type Functions } from '../../gotemplate/signature.ts';
 import { stringList, typedList } from '../../gotemplate/value.ts';
 
-export const MAX_PATTERN_LENGTH = 20_000;
+const MAX_PATTERN_LENGTH = 20_000;
 /** The instructions of a pattern times the characters of its text. */
-export const MAX_MATCH_WORK = 100_000_000;
+const MAX_MATCH_WORK = 100_000_000;
 const MAX_REMEMBERED_PATTERNS = 200;
 const WORK_PER_STEP = 10;
 const STEPS_PER_MATCH = 10;
