@@ -137,6 +137,12 @@ test('embeds load when near, pause when far, and leave the page its focus and sc
   await first.scrollIntoViewIfNeeded();
   await expect(inside(first).getByRole('button', { name: 'Pause' })).toBeVisible();
   expect((await run(first, 'kubectl get deployments -o name')).stdout).toBe('deployment.apps/web\n');
+
+  // At phone width the zones stack at full size, and the frame grows to hold them.
+  await first.evaluate((element) => (element.style.width = '342px'));
+  const last = inside(first).getByRole('group', { name: 'Node c2', exact: true });
+  await expect.poll(async () => (await last.boundingBox())?.width).toBe(152);
+  await expect.poll(async () => (await first.boundingBox())?.height).toBeGreaterThan(1000);
 });
 
 test('a plain iframe keeps the policy in its editor, menus and flow', async ({ page, host }) => {
@@ -163,7 +169,7 @@ test('a failure is shown in place, and other windows are not heard', async ({ pa
   await page.evaluate(() => postMessage({ kubarium: 1, type: 'ready', detail: { title: 'Other', steps: 0 } }, '*'));
   await expect(page.getByRole('alert')).toHaveText([
     /Could not load missing\.yaml: the server answered 404/,
-    /line 5: .*spec\.replicas/,
+    /line 5: .*spec\.replicas[^]*kubarium test/,
   ]);
   expect(await heard(page)).toMatchObject([{ type: 'error' }, { type: 'error' }]);
 });

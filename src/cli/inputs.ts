@@ -2,6 +2,7 @@
 import { sep } from 'node:path';
 import { type Found, ImportError, readFiles, type SourceFile } from '../insight/import/read.ts';
 import { decodeText } from '../kube/manifests/index.ts';
+import { messageOf } from '../kube/text.ts';
 import { baseName, cleanPath, dirName, type Files, KUSTOMIZATION_NAMES } from '../render/files.ts';
 import { KIND } from '../scenario/format/recognise.ts';
 import type { Scenario } from '../scenario/format/schema.ts';
@@ -91,7 +92,10 @@ export async function readInputs(names: readonly string[], terminal: Terminal): 
   const read = await readFiles(
     opened.flatMap((input) => (input.type === 'files' ? input.files : [])),
     { onProgress: ({ file, fraction }) => void terminal.status(`Reading ${file}: ${Math.floor(fraction * 100)}%`) },
-  );
+  ).catch((error: unknown) => {
+    if (!messageOf(error).endsWith('has no kind')) throw error;
+    throw new Error(`${messageOf(error)}. Add its apiVersion and kind, or give a chart's values with -f`);
+  });
   terminal.status('');
   const inputs: Input[] = [];
   for (const input of opened) {

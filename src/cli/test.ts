@@ -22,7 +22,7 @@ Plain manifests pass if the cluster accepts them.
   -v, --verbose   Also list the steps and goals that passed
 
 It exits 0 when all passed, 1 when a scenario failed, and 2 when one could not be
-read or set up, or none was found.
+read or set up, or none was played.
 `;
 
 type Result = 'passed' | 'failed' | 'unreadable' | 'skipped';
@@ -91,6 +91,6 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
   const { passed, failed, unreadable, skipped } = counts;
   const others = `${unreadable ? `, ${unreadable} could not be set up` : ''}${skipped ? `, ${skipped} not played` : ''}`;
   await terminal.out(`\n${passed} passed, ${failed} failed${others}\n`);
-  if (unreadable > 0) return EXIT.badInput;
+  if (unreadable > 0 || passed + failed === 0) return EXIT.badInput;
   return failed > 0 ? EXIT.trouble : EXIT.fine;
 }

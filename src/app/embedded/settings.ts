@@ -28,7 +28,7 @@ export interface Known {
 /** Those that the docs promise, for `kubarium test`, which cannot load the panels themselves. */
 export const DOCUMENTED: Known = {
   views: ['map', 'flow', 'charts', 'tenants', 'check', 'yaml'],
-  sidebar: ['steps', 'workloads', 'tidb'],
+  sidebar: ['steps', 'workloads', 'templating', 'tidb'],
 };
 
 /** Reads the parameters of the page's address, or the same from a host's message. Others are ignored. */
