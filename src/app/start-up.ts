@@ -6,8 +6,8 @@ import type { App } from './store/app.ts';
 
 const DEFAULT_PRESET = 'shop';
 
-async function followLink(app: App): Promise<void> {
-  const { hash } = location;
+async function followLink(app: App, address = location.href): Promise<void> {
+  const { hash } = new URL(address);
   if (isLink(hash)) await (await import('./share/link.ts')).openLink(app, hash);
 }
 
@@ -37,7 +37,8 @@ async function openFirst(app: App): Promise<void> {
 
 export async function startUp(app: App): Promise<void> {
   keepWork(app, () => openFirst(app));
-  addEventListener('hashchange', () => void followLink(app));
+  // By the time that this is heard, a save may have taken the link out of the address.
+  addEventListener('hashchange', ({ newURL }) => void followLink(app, newURL));
   await openFirst(app);
   prepareForOffline();
 }
