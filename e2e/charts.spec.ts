@@ -1,7 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { expect, test } from './app.ts';
+import { folderOf } from './folder.ts';
 
 const deployment = (replicas: string) => `apiVersion: apps/v1
 kind: Deployment
@@ -13,14 +12,6 @@ spec:
     metadata: {labels: {app: kiosk}}
     spec: {containers: [{name: main, image: "nginx:1.27"}]}
 `;
-
-async function folderOf(root: string, files: Record<string, string>) {
-  for (const [path, text] of Object.entries(files)) {
-    await mkdir(dirname(join(root, path)), { recursive: true });
-    await writeFile(join(root, path), text);
-  }
-  return root;
-}
 
 /** Drags a folder in from outside the browser, which a page's own script cannot do. */
 async function drop(page: Page, folder: string) {

@@ -1,10 +1,25 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { type AppPage, expect, test } from './app.ts';
+import { folderOf } from './folder.ts';
 
 const fixture = (name: string) => readFileSync(new URL(`../src/insight/import/fixtures/${name}.yaml`, import.meta.url));
 const file = (name: string, buffer: Buffer) => ({ name, buffer, mimeType: 'application/octet-stream' });
 const DUMP = fixture('nodes-and-all');
+
+const CHART = {
+  'Chart.yaml': 'apiVersion: v2\nname: kiosk\nversion: 1.0.0\n',
+  'values.yaml': 'resources: {requests: {cpu: 10}}\n',
+  'templates/kiosk.yaml': `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: kiosk}
+spec:
+  selector: {matchLabels: {app: kiosk}}
+  template:
+    metadata: {labels: {app: kiosk}}
+    spec: {containers: [{name: main, image: nginx, resources: {{ toJson .Values.resources }} }]}
+`,
+};
 
 async function choose({ page }: AppPage, name: string, content: Buffer) {
   await page.getByRole('button', { name: 'Import' }).click();
@@ -38,10 +53,21 @@ test('a dump opens with a report, takes what it lacked, and replaces its pods', 
   await expect(app.terminal).toContainText('roll out complete');
 });
 
-test('a pasted dump opens too', async ({ app, page }) => {
+test('a pasted dump opens too, and takes a chart in the namespace that is chosen', async ({ app, page }) => {
   await app.open();
   await app.paste(DUMP.toString());
   await expect(page.getByRole('dialog', { name: 'Imported what you pasted' })).toContainText('8 Pod');
+
+  await page.getByRole('button', { name: 'Install a chart' }).click();
+  await page.getByLabel('Folder to import').setInputFiles(await folderOf(test.info().outputPath('kiosk'), CHART));
+  await page.getByLabel('Namespace', { exact: true }).fill('fair');
+  await page.keyboard.press('Enter');
+  await expect(app.terminal).toContainText('helm install kiosk ./kiosk -n fair --create-namespace');
+  await expect(app.inspector).toContainText('No node has enough CPU.');
+  await expect(app.inspector).toContainText('Sets resources in your values.');
+  await app.inspector.getByRole('button', { name: /^Apply Request/ }).click();
+  await expect(app.terminal).toContainText('helm upgrade kiosk ./kiosk -f kiosk-values/values.yaml -n fair');
+  await expect(app.workload('kiosk')).toContainText('1/1');
 });
 
 test('a large file that is cut off, or cancelled, leaves the cluster as it was', async ({ app, page }) => {

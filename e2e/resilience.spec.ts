@@ -1,6 +1,9 @@
 import { expect, test } from './app.ts';
 
-test('the check finds what a lost zone costs, plays it on the map, and Undo takes it back', async ({ app, page }) => {
+test('the check finds what a lost zone costs, plays it on the map, and offers what prevents it', async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.view('Check');
   await expect(page.getByText('2 of 3 workloads would break')).toBeVisible();
@@ -18,6 +21,13 @@ test('the check finds what a lost zone costs, plays it on the map, and Undo take
   await page.getByRole('button', { name: /^Undo/ }).click();
   await expect(app.workload('web')).toContainText('6/6');
   await expect(page.getByText('The cluster has changed since this check.')).toBeHidden();
+
+  await page
+    .getByRole('region', { name: 'Would prevent it' })
+    .getByRole('button', { name: /^Apply/ })
+    .first()
+    .click();
+  await expect(page.getByText('1 of 3 workloads would break')).toBeVisible();
 });
 
 test('headroom and luck answer for the focused workload', async ({ app, page }) => {

@@ -64,6 +64,9 @@ test('a Secret’s values are in the file and the manifests, and not in the link
   const manifests = (await save('Export manifests')).toString();
   expect(manifests).toContain(btoa('open-sesame'));
   expect(manifests).not.toContain('kind: Node');
+  const sent = (await save('Save to send')).toString();
+  expect(sent).toContain('"password":""');
+  expect(sent).not.toContain('open-sesame');
   const buffer = await save('Save to a file');
   await page.keyboard.press('Escape');
 

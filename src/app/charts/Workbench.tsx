@@ -12,6 +12,7 @@ import { runSteps } from './subject.ts';
 import { type Editing, useEdits } from './use-edits.ts';
 
 const VALUES_TITLES = { chart: 'Values', kustomization: 'Kustomization', parent: 'Spec' };
+const MEND = 'Mend the values or the template here, or drop the mended files again.';
 
 interface TextProps {
   id: string;
@@ -108,7 +109,7 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
       </div>
       <div className="row">
         <p className="muted small" role="status">
-          {edited.length > 0 ? `${plural(edited.length, 'edit')} not applied yet.` : hintFor(outline)}
+          {fault ? MEND : edited.length > 0 ? `${plural(edited.length, 'edit')} not applied yet.` : hintFor(outline)}
         </p>
         <Button className="push" disabled={edited.length === 0} onClick={editing.discard}>
           Discard

@@ -1,6 +1,7 @@
 // A chart, its values or a Kustomize folder that was dropped: its files are kept for the terminal, and it is run.
 import type { Listed } from '../../insight/templating/index.ts';
 import { looksLikeValues, ownValuesFolder } from '../../insight/templating/own-values.ts';
+import { messageOf } from '../../kube/text.ts';
 import { baseName, type Files, KUSTOMIZATION_NAMES, textOrBytes } from '../../render/files.ts';
 import type { Entry } from '../editor/entries.ts';
 import { receiveDump } from '../import/receive-dump.tsx';
@@ -55,9 +56,21 @@ async function run(app: App, { id, type, label }: Listed, values: readonly Entry
 async function runFolder(app: App, folder: string, files: Files, values: readonly Entry[]): Promise<boolean> {
   const [first, ...others] = await app.calls.charts.addFolder(folder, files);
   if (first) await run(app, first, values);
-  else app.notify(`${folder} holds nothing that can be applied by itself.`, 'warn');
+  else
+    app.notify(
+      `${folder} holds nothing that can be applied by itself. Drop the chart or the overlay that uses it.`,
+      'warn',
+    );
   if (others.length > 0) app.notify(`The Charts view lists ${others.length} more from that folder.`);
   return first?.type === 'chart';
+}
+
+async function unpack(app: App, entry: Entry): Promise<{ folder: string; files: Files }> {
+  const archive = (await read([entry]))[entry.path];
+  return app.calls.charts.unpack(entry.path, archive).catch((cause: unknown) => {
+    const advice = "It is not a whole chart: get it again with helm pull or helm package, or drop the chart's folder.";
+    throw new Error(`${messageOf(cause)}. ${advice}`, { cause });
+  });
 }
 
 /** Values that come by themselves are for the chart that was last shown. Answers whether there is one. */
@@ -91,7 +104,7 @@ export async function receiveCharts(app: App, entries: readonly Entry[]): Promis
     wereCharts.push(await runFolder(app, root, files, values));
   }
   for (const entry of entries.filter(({ path }) => isPackedChart(path))) {
-    const { folder, files } = await app.calls.charts.unpack(entry.path, (await read([entry]))[entry.path]);
+    const { folder, files } = await unpack(app, entry);
     wereCharts.push(await runFolder(app, folder, files, values));
   }
   const areTaken = wereCharts.includes(true) || (values.length > 0 && (await runWithValues(app, values)));

@@ -11,6 +11,9 @@ export function showSubject(app: App, id: string): void {
 
 /** Runs them in the terminal, up to the first that fails. */
 export async function runSteps(app: App, steps: readonly Step[]): Promise<boolean> {
-  for (const { line, stdin } of steps) if (!(await app.shell(line, stdin))) return false;
+  for (const { line, stdin, note } of steps) {
+    if (!(await app.shell(line, stdin))) return false;
+    if (note) app.notify(note, 'warn');
+  }
   return true;
 }

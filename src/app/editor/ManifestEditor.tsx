@@ -64,7 +64,9 @@ export function ManifestEditor({
                 <strong>Line {line}.</strong> {message}
               </li>
             ))}
-            <li className="muted">Nothing was changed.</li>
+            <li className="muted">
+              Nothing was changed. {problems[0].advice ?? 'Mend or replace the text, and apply again.'}
+            </li>
           </ul>
         </div>
       )}

@@ -5,8 +5,8 @@ import { ManifestEditor } from './ManifestEditor.tsx';
 
 export default function YamlView(): ReactNode {
   const app = useApp();
-  const { data } = useQuery('manifests', 'authored', []);
-  if (!data) return <p className="empty">Loading…</p>;
+  const { data, error } = useQuery('manifests', 'authored', []);
+  if (!data) return <p className="empty">{error ?? 'Loading…'}</p>;
   return (
     <ManifestEditor
       id="cluster"

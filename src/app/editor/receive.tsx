@@ -34,9 +34,18 @@ export async function receiveText(app: App, text: string, source = 'what you pas
 async function receiveManifests(app: App, entries: readonly Entry[]): Promise<readonly Entry[]> {
   // A file that was picked by hand is read whatever its name. A folder holds other things too.
   const wanted = entries.filter(({ path }) => !path.includes('/') || /\.(ya?ml|json)$/i.test(path));
-  if (wanted.length === 0) throw new Error('There is no manifest, chart or kustomization in that folder.');
+  if (wanted.length === 0)
+    throw new Error(
+      'There is no manifest, chart or kustomization in that folder. Choose one with .yaml or .json files.',
+    );
   const { decodeText } = await import('../../kube/manifests/index.ts');
   const texts = await Promise.all(wanted.map(async ({ file }) => decodeText(new Uint8Array(await file.arrayBuffer()))));
+  const binary = wanted.find((_, i) => texts[i].includes('\0'));
+  if (binary) {
+    const kinds = 'YAML or JSON, a chart as a folder or a .tgz, a Kustomize folder, or a .kubarium file';
+    app.showDialog();
+    throw new Error(`${binary.path} is an archive or a binary file. Choose ${kinds}. Unpack a .zip first.`);
+  }
   const text = texts.length === 1 ? texts[0] : texts.map((part, i) => `# ${wanted[i].path}\n${part}`).join('\n---\n');
   const source = wanted.length > 3 ? `${wanted.length} files` : wanted.map(({ path }) => path).join(', ');
   if (await receiveText(app, text, source)) app.showDialog();

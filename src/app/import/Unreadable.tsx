@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { DUMP_COMMAND } from '../../insight/import/advice.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 
 export function Unreadable({ file, line, reason }: { file: string; line?: number; reason: string }): ReactNode {
@@ -11,7 +12,11 @@ export function Unreadable({ file, line, reason }: { file: string; line?: number
         </strong>
         <p>{reason}</p>
       </div>
-      <p className="muted">Nothing was imported, and the open cluster is as it was.</p>
+      <p className="muted">
+        Nothing was imported, and the open cluster is as it was. Mend the file or leave it out, and drop the rest again.
+        To make a new dump:
+      </p>
+      <p className="quote">{DUMP_COMMAND}</p>
     </Dialog>
   );
 }

@@ -18,13 +18,7 @@ async function apply(app: App, fix: Fix, inValues: FixInValues | undefined): Pro
   return runSteps(app, [...steps, ...(fix.followUp ? [{ line: fix.followUp }] : [])]);
 }
 
-interface Props {
-  fix: Fix;
-  isStale?: boolean;
-  onApplied?(): void;
-}
-
-export function FixCard({ fix, isStale = false, onApplied }: Props): ReactNode {
+export function FixCard({ fix, isStale = false }: { fix: Fix; isStale?: boolean }): ReactNode {
   const app = useApp();
   const [isOpen, setOpen] = useState(false);
   const { title, isField, result, cost, line, before, after, reminder } = fix;
@@ -33,7 +27,7 @@ export function FixCard({ fix, isStale = false, onApplied }: Props): ReactNode {
   const onClick = async (): Promise<void> => {
     // Asked again, since the values may have been edited since they were shown.
     const inValues = data && (await app.calls.values.ofFix({ before, after }));
-    if (await apply(app, fix, inValues ?? undefined)) onApplied?.();
+    await apply(app, fix, inValues ?? undefined);
   };
   return (
     <li className="card fix">

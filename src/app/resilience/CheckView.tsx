@@ -24,7 +24,7 @@ function Summary({ check: { status, plan, trials }, rows }: { check: CheckState;
   const broken = rows.filter(isBroken).length;
   const undecided = rows.filter(isUndecided).length;
   const count = `${trials.length} of ${plural(plan?.failures.length ?? 0, 'trial')}`;
-  if (status === 'idle') return null;
+  if (status === 'idle' || plan?.workloads.length === 0) return null;
   if (status === 'running') {
     return (
       <>
@@ -58,10 +58,14 @@ export default function CheckView(): ReactNode {
   const check = useStore(checkStoreOf(app), (state) => (state.run === run ? state : NOT_CHECKED));
   const { status, plan, trials } = check;
   useEffect(() => {
-    const last = checkStoreOf(app).getState();
-    const isDue = last.run !== run || (last.lastAction !== lastActionOf(app.state) && !last.wasPlayed);
+    const store = checkStoreOf(app);
+    const last = store.getState();
+    const hasChanged = last.lastAction !== lastAction;
+    // A failure that was played has been taken back.
+    if (!hasChanged) store.setState({ wasPlayed: false });
+    const isDue = last.run !== run || (hasChanged && !last.wasPlayed);
     if (run > 0 && isDue && isQuickToCheck(app)) void startCheck(app);
-  }, [app, run]);
+  }, [app, run, lastAction]);
 
   const columns = useMemo(() => columnsOf(plan?.failures ?? []), [plan]);
   const rows = useMemo(() => rowsOf(plan?.workloads ?? [], columns, trials), [plan, columns, trials]);

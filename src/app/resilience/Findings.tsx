@@ -7,13 +7,14 @@ import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
 import { playFailure } from './check-store.ts';
 import { Remedies } from './Remedies.tsx';
+import { reveal } from './reveal.ts';
 
 /** What lies behind one cell: the worst case, and on request the others. */
 export function Findings({ findings }: { findings: readonly Finding[] }): ReactNode {
   const app = useApp();
   const [showsAll, setShowsAll] = useState(false);
   return (
-    <div className="card stack check-findings">
+    <div className="card stack check-findings" ref={reveal}>
       {findings.slice(0, showsAll ? undefined : 1).map(({ failure, outcome }) => (
         <section key={failure.title} className="stack" aria-label={failure.title}>
           <div className="row">

@@ -1,10 +1,12 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
 import type { Fix } from '../../insight/fixes/index.ts';
 import type { Finding } from '../../insight/resilience/matrix.ts';
 import { messageOf } from '../../kube/text.ts';
 import { FixCard } from '../inspector/FixCard.tsx';
-import { useApp } from '../store/hooks.ts';
-import { isQuickToCheck, startCheck } from './check-store.ts';
+import { useApp, useAppState } from '../store/hooks.ts';
+import { checkStoreOf, isQuickToCheck, lastActionOf } from './check-store.ts';
+import { reveal } from './reveal.ts';
 
 function Tried({ finding: { failure, outcome } }: { finding: Finding }): ReactNode {
   const app = useApp();
@@ -23,9 +25,9 @@ function Tried({ finding: { failure, outcome } }: { finding: Finding }): ReactNo
 
   if (Array.isArray(found) && found.length > 0) {
     return (
-      <ul className="stack fixes">
+      <ul className="stack fixes" ref={reveal}>
         {found.map((fix) => (
-          <FixCard key={fix.line} fix={fix} onApplied={() => void (isQuickToCheck(app) && startCheck(app))} />
+          <FixCard key={fix.line} fix={fix} />
         ))}
       </ul>
     );
@@ -43,6 +45,9 @@ function Tried({ finding: { failure, outcome } }: { finding: Finding }): ReactNo
 export function Remedies({ finding }: { finding: Finding }): ReactNode {
   const app = useApp();
   const [isAsked, setAsked] = useState(() => isQuickToCheck(app));
+  const checked = useStore(checkStoreOf(app), ({ lastAction }) => lastAction);
+  // They would be tried on another cluster than the one that the finding is about.
+  if (useAppState(lastActionOf) !== checked) return null;
   return (
     <section className="stack" aria-label="Would prevent it">
       <h3 className="eyebrow">Would prevent it</h3>

@@ -71,8 +71,7 @@ export function LinkSection(): ReactNode {
           )}
           <p className="muted small">
             {link ? describe(link) : 'Secret values are left out.'}
-            {link?.isTrimmed &&
-              ' Bulk that has no effect on scheduling, such as unused images on nodes, is left out too.'}
+            {link?.isTrimmed && ' To make room, bulk with no effect on scheduling is gone too.'}
           </p>
           {LOCAL_HOSTS.includes(location.hostname) && (
             <p className="muted small">

@@ -66,9 +66,9 @@ export default function ShareDialog(): ReactNode {
     <Dialog title="Share">
       <LinkSection />
       <div className="share-rows">
-        <Row title="File to send" hint="Like the link, of any size, and with no Secret values. Drop it on Kubarium.">
+        <Row title="File to send" hint="No Secret values, and any size. Drop it on Kubarium to open it.">
           <WorkButton work={() => downloadWithoutSecrets(app)} onFault={setFault}>
-            Save without Secrets
+            Save to send
           </WorkButton>
         </Row>
         <Row title="File to keep" hint="Everything, with history, charts and Secret values.">

@@ -5,6 +5,7 @@ import { planRelease } from '../../kubectl/helm/plan.ts';
 import { currentOf, revisionsIn } from '../../kubectl/helm/releases.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import { filesIn, filesUnder, joinPath, KUSTOMIZATION_NAMES, RenderError } from '../../render/files.ts';
+import { definitionSteps } from './definitions.ts';
 import { ownValuesFolder } from './own-values.ts';
 import { installedFrom, isSameTarget, releaseNameFor, runningFrom } from './release.ts';
 import { storageSteps } from './storage.ts';
@@ -48,14 +49,15 @@ export function chartSubject({ context, files, renderers, target }: Workbench, f
         config: await renderers.values(ownPaths.map((file) => ({ file, text: edits[file] ?? ownValues[file] }))),
         previous: history.at(-1),
       };
-      const { release } = await planRelease(context, renderers, wanted).catch((error: unknown) => {
+      const { release, crds } = await planRelease(context, renderers, wanted).catch((error: unknown) => {
         throw error instanceof RenderError
           ? new RenderError(error.reason, joinPath(folder, error.file), error.line)
           : error;
       });
       const line = quote(['helm', history.length > 0 ? 'upgrade' : 'install', name, pathTo(folder), ...flags]);
       const objects = parseManifests(release.manifest);
-      return { objects, steps: [...uninstall, ...storageSteps(api, objects), { line }] };
+      const groundwork = [...definitionSteps(api, [...crds, ...objects]), ...storageSteps(api, objects)];
+      return { objects, steps: [...uninstall, ...groundwork, { line }] };
     },
   };
 }
@@ -86,7 +88,11 @@ export function kustomizationSubject({ context: { api }, files, renderers }: Wor
       ];
       return {
         objects,
-        steps: [...storageSteps(api, objects), ...commands.map((argv) => ({ line: quote(['kubectl', ...argv]) }))],
+        steps: [
+          ...definitionSteps(api, objects),
+          ...storageSteps(api, objects),
+          ...commands.map((argv) => ({ line: quote(['kubectl', ...argv]) })),
+        ],
       };
     },
   };

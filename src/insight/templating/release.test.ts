@@ -94,3 +94,28 @@ test('a fix to what the template spells out has no place in the values', async (
 
   expect(await fixInValues(workbench, await firstFix())).toBeUndefined();
 });
+
+test.each([
+  {
+    apiVersion: 'monitoring.coreos.com/v1',
+    kind: 'ServiceMonitor',
+    defined: ['servicemonitors.monitoring.coreos.com'],
+  },
+  { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'Gateway', defined: ['gateways.gateway.networking.k8s.io'] },
+  { apiVersion: 'kyverno.io/v1', kind: 'ClusterPolicy', defined: ['clusterpolicies.kyverno.io'] },
+])('a stand-in defines $kind for a chart that counts on it', async ({ apiVersion, kind, defined }) => {
+  const extra = JSON.stringify({ apiVersion, kind, metadata: { name: 'a' }, spec: { any: 1 } });
+  const { cluster, chart, install } = await bench({ ...CHART, 'shop/templates/extra.yaml': extra });
+
+  await install();
+
+  expect(cluster.list('CustomResourceDefinition').map(({ metadata }) => metadata.name)).toEqual(defined);
+  expect((await chart().render({})).steps).toHaveLength(1);
+});
+
+test('a version that Kubernetes has removed gets no stand-in', async () => {
+  const old = 'apiVersion: networking.k8s.io/v1beta1\nkind: Ingress\nmetadata: {name: a}\n';
+  const { chart } = await bench({ ...CHART, 'shop/templates/old.yaml': old });
+
+  expect((await chart().render({})).steps).toEqual([{ line: 'helm install shop ./shop -n default' }]);
+});

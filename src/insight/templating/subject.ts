@@ -21,6 +21,8 @@ export type Edits = Record<string, string>;
 export interface Step {
   line: string;
   stdin?: string;
+  /** For the person, where the line does something that they did not ask for. */
+  note?: string;
 }
 
 export interface Outcome {

@@ -1,5 +1,6 @@
 // YAML that people paste or edit: it is tried on a copy first, so that bad input changes nothing.
 import { isApiError } from '../../engine/api/errors.ts';
+import { adviceOn } from '../../insight/import/advice.ts';
 import { authoredObjects, portable } from '../../insight/portable.ts';
 import { listWorkloads, type Ref, refId, refTo } from '../../insight/workload.ts';
 import { formatFieldError } from '../../kube/field-errors.ts';
@@ -18,6 +19,8 @@ const MAX_SHOWN = 500;
 export interface Problem {
   line: number;
   message: string;
+  /** What to do, where that is something other than mending the line. */
+  advice?: string;
 }
 
 interface Located {
@@ -58,7 +61,8 @@ export async function check(
 ): Promise<{ problems: Problem[]; clean: string; firstWorkload?: string }> {
   const { found, problems } = read(text);
   const clean = found.map(({ object }) => toYaml(object)).join('---\n');
-  if (problems.length > 0) return { problems, clean };
+  const advised = (): Problem[] => problems.map((each) => ({ ...each, advice: adviceOn(text, each.message) }));
+  if (problems.length > 0) return { problems: advised(), clean };
 
   await session.loadExtras();
   const { engine, driver } = session.run.cluster.fork();
@@ -77,7 +81,7 @@ export async function check(
   const existed = (object: KubeObject): boolean =>
     session.run.cluster.engine.api.get(object.kind, keyOf(object)) !== undefined;
   const added = listWorkloads(engine.api).find((object) => !existed(object));
-  return { problems, clean, firstWorkload: added && refId(refTo(added)) };
+  return { problems: advised(), clean, firstWorkload: added && refId(refTo(added)) };
 }
 
 /** The merge patch that makes the edit from one text of an object to another, if the cluster would take it. */

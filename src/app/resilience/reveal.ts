@@ -1,0 +1,9 @@
+const MARGIN = 20;
+
+/** A `ref` for what opens under a row of the table, and may do so below the fold. It never scrolls a host page. */
+export function reveal(element: HTMLElement | null): void {
+  const pane = element?.closest('.check');
+  if (!element || !pane) return;
+  const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+  pane.scrollTop += Math.max(0, Math.min(inner.bottom - outer.bottom + MARGIN, inner.top - outer.top));
+}
