@@ -19,6 +19,10 @@ export const WORKLOAD_KINDS: readonly KindId[] = [
   'CronJob',
   'Job',
 ];
+/** Those that `kubectl rollout` takes. */
+export const ROLLING_KINDS: readonly string[] = ['Deployment', 'StatefulSet', 'DaemonSet'];
+/** Those that `kubectl scale` takes. */
+export const SCALABLE_KINDS: readonly string[] = ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController'];
 
 /** A reference as one string, such as `Deployment/default/web`. */
 export function refId({ kind, key }: Ref): string {

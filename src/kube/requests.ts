@@ -84,3 +84,7 @@ export function podLimits(spec: PodSpec, { status, ignorePodLevel }: RequestOpti
   const overhead = Object.entries(spec.overhead ?? {}).filter(([name]) => compareQuantities(own(limits, name) ?? 0, 0));
   return addResources(limits, Object.fromEntries(overhead));
 }
+
+export function isHugePages(resource: string): boolean {
+  return resource.startsWith('hugepages-');
+}

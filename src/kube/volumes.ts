@@ -18,3 +18,7 @@ export function statedClassOf({ metadata, spec }: PersistentVolumeClaim | Persis
 export function classNameOf(object: PersistentVolumeClaim | PersistentVolume): string {
   return statedClassOf(object) ?? '';
 }
+
+export function capacityOf({ spec }: PersistentVolume): string | number {
+  return spec.capacity?.storage ?? 0;
+}

@@ -26,3 +26,7 @@ export const OUT_OF_SERVICE_TAINT = 'node.kubernetes.io/out-of-service';
 export const ALLOCATION_FINALIZER = 'resource.kubernetes.io/delete-protection';
 
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
+
+/** The two lists of a node or pod affinity. */
+export const REQUIRED_TERMS = 'requiredDuringSchedulingIgnoredDuringExecution';
+export const PREFERRED_TERMS = 'preferredDuringSchedulingIgnoredDuringExecution';

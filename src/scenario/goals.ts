@@ -1,6 +1,6 @@
 // Whether a cluster meets a scenario's goals, and which object a step points at.
 import type { Reader } from '../engine/api/api.ts';
-import type { Ref } from '../insight/workload.ts';
+import { type Ref, ROLLING_KINDS } from '../insight/workload.ts';
 import { compareStrings, equal, own } from '../kube/json.ts';
 import { parseField } from '../kube/jsonpath/index.ts';
 import { keyFor, keyOf } from '../kube/meta.ts';
@@ -18,8 +18,6 @@ export interface Verdict {
   /** What there is instead, such as `8 ready`. */
   found: string;
 }
-
-const ROLLING_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 function fits(value: number, amount: Amount): boolean {
   if (typeof amount === 'number') return value === amount;

@@ -23,14 +23,6 @@ function asStream(objects: readonly Manifest[]): string {
   return objects.map((object) => `---\n${JSON.stringify(object)}\n`).join('');
 }
 
-/** All that sets a scenario up, in order. `setUp` does the same, and lets the cluster settle around each command. */
-export function setUpActions(scenario: Scenario): Action[] {
-  const stdin = asStream(manifestsOf(scenario).map(({ object }) => object));
-  const applying: Action[] = stdin ? [{ type: 'shell', line: APPLY, stdin }] : [];
-  const commands = (scenario.setup ?? []).map((each): Action => ({ type: 'shell', line: inFull(each).command }));
-  return [...groundwork(scenario), ...applying, ...commands];
-}
-
 async function applyManifests(run: Run, scenario: Scenario): Promise<void> {
   const manifests = manifestsOf(scenario);
   if (manifests.length === 0) return;

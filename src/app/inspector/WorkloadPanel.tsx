@@ -1,6 +1,6 @@
 import { ChevronDown } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
-import { type Ref, refId, templateOf } from '../../insight/workload.ts';
+import { type Ref, refId, ROLLING_KINDS, templateOf } from '../../insight/workload.ts';
 import type { PodTemplate } from '../../kube/types.ts';
 import { BEHAVIOR_ANNOTATION } from '../../kube/well-known.ts';
 import type { App } from '../store/app.ts';
@@ -14,7 +14,6 @@ import { Gone } from './Gone.tsx';
 const NewImage = lazy(() => import('../forms/NewImage.tsx'));
 const ScaleForm = lazy(() => import('../forms/ScaleForm.tsx'));
 
-const ROLLING_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 const BEHAVIORS = {
   run: 'Run normally',
   crash: 'Crash',

@@ -1,5 +1,6 @@
 // One plain clause for any entry of the trace.
 import type { TraceEntry } from '../../engine/runtime/trace.ts';
+import { DEFAULT_SCHEDULER } from '../../engine/scheduler/config/types.ts';
 import type { FailureFacts } from '../../engine/scheduler/facts.ts';
 import { controllerOf, isTerminating, splitKey } from '../../kube/meta.ts';
 import type { Pod } from '../../kube/types.ts';
@@ -14,9 +15,8 @@ export interface Clause {
   because?: string;
 }
 
-const SCHEDULER = 'default-scheduler';
 const DELETERS = new Map([
-  [SCHEDULER, 'was preempted'],
+  [DEFAULT_SCHEDULER, 'was preempted'],
   ['taint-eviction-controller', 'was evicted'],
 ]);
 
@@ -74,7 +74,7 @@ export function clauseOf(entry: TraceEntry): Clause {
   if (entry.verb === 'action') return { what: describeCommand(entry.summary ?? '') };
   if (entry.refusal !== undefined) return describeRefusal(entry);
   const facts = entry.facts as Partial<FailureFacts> | undefined;
-  if (entry.actor === SCHEDULER && facts?.reasons) return describeSetback(entry, facts as FailureFacts);
+  if (entry.actor === DEFAULT_SCHEDULER && facts?.reasons) return describeSetback(entry, facts as FailureFacts);
   return { what: describeWrite(entry), because: entry.summary };
 }
 

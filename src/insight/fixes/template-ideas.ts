@@ -4,7 +4,7 @@ import type { Facts } from '../../engine/scheduler/facts.ts';
 import { milliValue, wholeValue } from '../../kube/quantity.ts';
 import { formatTaint, type Taint } from '../../kube/taints.ts';
 import type { Deployment, KubeObject, Pod, PodSpec } from '../../kube/types.ts';
-import { TEMPLATE_HASH_LABEL } from '../../kube/well-known.ts';
+import { PREFERRED_TERMS, REQUIRED_TERMS, TEMPLATE_HASH_LABEL } from '../../kube/well-known.ts';
 import { amountOf, domainNoun, resourceName } from '../why/words.ts';
 import { templateOf } from '../workload.ts';
 import type { Trouble } from './problem.ts';
@@ -13,8 +13,6 @@ import { type Edit, type Idea, jsonPatch, nameOf, type Proposal } from './propos
 const MAX_TAINTS = 2;
 const SHARES = [3 / 4, 1 / 2, 1 / 4, 1 / 8];
 const MIB = 1024 * 1024;
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 
 /** A proposal, with its edits relative to the pod's spec. */
 type Draft = Omit<Proposal, 'commands'> & { edits: Edit[] };
@@ -108,10 +106,10 @@ function requestDrafts({ spec, refusals }: Case): Draft[][] {
 }
 
 function affinityDrafts({ spec, refusals }: Case): Draft[][] {
-  const { [REQUIRED]: required, [PREFERRED]: preferred = [] } = spec.affinity?.podAntiAffinity ?? {};
+  const { [REQUIRED_TERMS]: required, [PREFERRED_TERMS]: preferred = [] } = spec.affinity?.podAntiAffinity ?? {};
   if (!required || !refusals.some(({ type }) => type === 'anti-affinity' || type === 'repelled')) return [];
   const softened = [...preferred, ...required.map((podAffinityTerm) => ({ weight: 100, podAffinityTerm }))];
-  const edits: Edit[] = [['/affinity/podAntiAffinity', { [PREFERRED]: softened }]];
+  const edits: Edit[] = [['/affinity/podAntiAffinity', { [PREFERRED_TERMS]: softened }]];
   return [[{ title: 'Make the anti-affinity a preference', cost: 'Two pods may end up side by side.', edits }]];
 }
 

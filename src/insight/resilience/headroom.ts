@@ -4,7 +4,7 @@ import { isActive } from '../../kube/pod.ts';
 import { counted } from '../../kube/text.ts';
 import type { Deployment } from '../../kube/types.ts';
 import type { Simulation } from '../simulation.ts';
-import { parseRef, podsOf } from '../workload.ts';
+import { parseRef, podsOf, SCALABLE_KINDS } from '../workload.ts';
 import { perform, restingCopy, type TrialOptions } from './copies.ts';
 import { argumentsFor, kubectlLine } from './lines.ts';
 import { explainShortfall } from './shortfall.ts';
@@ -12,7 +12,6 @@ import { subjectOf } from './subjects.ts';
 
 /** How many replicas are added in all, round by round. Most workloads stop early, and need few Pending pods to show it. */
 const ROUNDS = [16, 64, 256, 1000];
-const SCALABLE_KINDS = ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController'];
 
 export interface Headroom {
   /** The replicas that have a node now. */

@@ -9,10 +9,8 @@ import { counted } from '../../kube/text.ts';
 import type { core, Deployment, KubeObject, PodDisruptionBudget } from '../../kube/types.ts';
 import { TEMPLATE_HASH_LABEL } from '../../kube/well-known.ts';
 import { domainNoun } from '../why/words.ts';
-import { templateOf, workloadOf } from '../workload.ts';
+import { SCALABLE_KINDS, templateOf, workloadOf } from '../workload.ts';
 import type { Subject, Trap } from './trap.ts';
-
-const SCALED_KINDS = ['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController'];
 
 const replicasOf = (workload: KubeObject): number => (workload as Deployment).spec.replicas ?? 1;
 
@@ -22,11 +20,11 @@ function covers({ spec }: PodDisruptionBudget, workload: KubeObject): boolean {
 
 /** Judged with every replica healthy, so that a budget that is only used up for now is no trap. */
 export function budgetTraps({ api, workload }: Subject): Trap[] {
-  if (!SCALED_KINDS.includes(workload.kind)) return [];
+  if (!SCALABLE_KINDS.includes(workload.kind)) return [];
   const { namespace, name } = workload.metadata;
   const budgets = api.list('PodDisruptionBudget', namespace).filter((budget) => covers(budget, workload));
   return budgets.flatMap((budget): Trap[] => {
-    const others = SCALED_KINDS.flatMap((kind) => api.list(kind, namespace)).filter(
+    const others = SCALABLE_KINDS.flatMap((kind) => api.list(kind, namespace)).filter(
       (other) =>
         (other.kind !== workload.kind || other.metadata.name !== name) &&
         !workloadOf(api, other) &&

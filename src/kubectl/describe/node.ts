@@ -3,7 +3,7 @@ import { lastHeartbeatOf } from '../../engine/controllers/kubelet/node.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { isFinished } from '../../kube/pod.ts';
 import { milliValue } from '../../kube/quantity.ts';
-import { addResources, podLimits, podRequests } from '../../kube/requests.ts';
+import { addResources, isHugePages, podLimits, podRequests } from '../../kube/requests.ts';
 import { formatTaint } from '../../kube/taints.ts';
 import { toTimestamp } from '../../kube/time.ts';
 import type { Node, Pod, ResourceList } from '../../kube/types.ts';
@@ -13,7 +13,6 @@ import { type Describer, fields, grid, indent, listed, longTime, optional, secti
 
 const ALWAYS_SHOWN = ['cpu', 'memory', 'ephemeral-storage'];
 
-const isHugePages = (name: string) => name.startsWith('hugepages-');
 /** These are shown with their share of the node, and the others are only counted. */
 const isMeasured = (name: string) => ALWAYS_SHOWN.includes(name) || isHugePages(name);
 

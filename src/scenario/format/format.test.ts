@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { inProcessMachinery, isScenario, parseScenario, ScenarioError, testScenario } from '../../index.ts';
-import { Run } from '../history/run.ts';
-import { setUp, setUpActions } from '../set-up.ts';
+import { setUp } from '../set-up.ts';
 import { HEAD } from '../testing.ts';
 import { scenarioJsonSchema } from './schema.ts';
 
@@ -107,14 +106,13 @@ test('a cluster takes a few lines', async () => {
   expect(JSON.stringify(api.list('KubeSchedulerConfiguration'))).toContain('MostAllocated');
 });
 
-test('the set-up is also a list of actions', async () => {
-  const run = new Run(inProcessMachinery, { seed: 1 });
+test('the set-up makes the nodes, applies the manifests, and runs commands on the files', async () => {
   const scenario = parseScenario(`${HEAD}cluster: { preset: bare }
 files: { a.yaml: '{apiVersion: v1, kind: ConfigMap, metadata: {name: from-file}}' }
 manifests: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: inline } }]
 setup: [kubectl apply -f a.yaml]
 `);
-  for (const action of setUpActions(scenario)) await run.act(action, { setup: true });
+  const run = await setUp(inProcessMachinery, scenario);
   const { api } = run.cluster.engine;
   expect(api.count('Node')).toBe(6);
   expect(api.list('ConfigMap').map(({ metadata }) => metadata.name)).toEqual(

@@ -3,6 +3,7 @@ import { type FieldError, forbidden, invalid, required } from '../../../kube/fie
 import { own } from '../../../kube/json.ts';
 import { checkQualifiedName } from '../../../kube/names.ts';
 import { compareQuantities, milliValue, wholeValue } from '../../../kube/quantity.ts';
+import { isHugePages } from '../../../kube/requests.ts';
 import type { core, Quantity } from '../../../kube/types.ts';
 import { conforms, type Faults, quantityNotNegative } from './checks.ts';
 
@@ -13,7 +14,6 @@ const REQUESTED = /^(?:(?:requests|limits)\.(?:cpu|memory|ephemeral-storage)|req
 
 const isNative = (name: string): boolean => !name.includes('/') || name.includes('kubernetes.io/');
 const isExtended = (name: string): boolean => !isNative(name) && !name.startsWith('requests.');
-const isHugePages = (name: string): boolean => name.startsWith('hugepages-');
 /** It cannot be overcommitted, so a request for it must equal its limit. */
 export const isExact = (name: string): boolean => !isNative(name) || isHugePages(name);
 export const isForQuota = (name: string): boolean => COMPUTE.test(name) || COUNTED.test(name) || REQUESTED.test(name);

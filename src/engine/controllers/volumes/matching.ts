@@ -3,7 +3,7 @@ import { keyFor, keyOf } from '../../../kube/meta.ts';
 import { compareQuantities } from '../../../kube/quantity.ts';
 import { matchesSelector } from '../../../kube/selectors.ts';
 import type { core, PersistentVolume as Volume, PersistentVolumeClaim as Claim } from '../../../kube/types.ts';
-import { classNameOf } from '../../../kube/volumes.ts';
+import { capacityOf, classNameOf } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 
@@ -30,13 +30,11 @@ const freeVolumesByClass = defineIndex('PersistentVolume', (volume) =>
   volume.spec.claimRef || volume.status.phase !== 'Available' ? [] : [classNameOf(volume)],
 );
 
-const sizeOf = ({ spec }: Volume): string | number => spec.capacity?.storage ?? 0;
-
 /** Why a volume cannot serve a claim, in Kubernetes's words. A reserved volume serves whatever its class. */
 export function mismatchOf(volume: Volume, claim: Claim): string | undefined {
   const { metadata, spec } = volume;
   if (metadata.deletionTimestamp) return `the volume is marked for deletion "${metadata.name}"`;
-  if (compareQuantities(sizeOf(volume), claim.spec.resources?.requests?.storage ?? 0) < 0)
+  if (compareQuantities(capacityOf(volume), claim.spec.resources?.requests?.storage ?? 0) < 0)
     return 'requested PV is too small';
   if (!spec.claimRef && classNameOf(volume) !== classNameOf(claim)) return 'storageClassName does not match';
   if ((spec.volumeAttributesClassName ?? '') !== (claim.spec.volumeAttributesClassName ?? ''))
@@ -58,6 +56,6 @@ export function freeVolumeFor(api: Reader, claim: Claim): Volume | undefined {
   return api
     .lookup(freeVolumesByClass, classNameOf(claim))
     .filter((volume) => matchesSelector(selector, volume.metadata.labels) && !mismatchOf(volume, claim))
-    .sort((a, b) => modes(a) - modes(b) || compareQuantities(sizeOf(a), sizeOf(b)))
+    .sort((a, b) => modes(a) - modes(b) || compareQuantities(capacityOf(a), capacityOf(b)))
     .at(0);
 }

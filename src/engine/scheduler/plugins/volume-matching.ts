@@ -4,7 +4,7 @@ import { isTerminating, keyOf } from '../../../kube/meta.ts';
 import { compareQuantities } from '../../../kube/quantity.ts';
 import { matchesNodeSelector, matchesRequirement, matchesSelector } from '../../../kube/selectors.ts';
 import type { Node, PersistentVolume, PersistentVolumeClaim, Quantity, StorageClass } from '../../../kube/types.ts';
-import { classNameOf, NO_PROVISIONER, SELECTED_NODE } from '../../../kube/volumes.ts';
+import { capacityOf, classNameOf, NO_PROVISIONER, SELECTED_NODE } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import type { VolumeProblem } from '../facts.ts';
@@ -16,7 +16,6 @@ const volumesByOffer = defineIndex('PersistentVolume', (volume) => {
 });
 
 const requestOf = ({ spec }: PersistentVolumeClaim): Quantity => spec.resources?.requests?.storage ?? 0;
-const sizeOf = ({ spec }: PersistentVolume): Quantity => spec.capacity?.storage ?? 0;
 
 export function reaches({ spec }: PersistentVolume, node: Node): boolean {
   return !spec.nodeAffinity?.required || matchesNodeSelector(spec.nodeAffinity.required, node);
@@ -44,7 +43,7 @@ function volumesFor(claim: PersistentVolumeClaim, api: Reader): PersistentVolume
       (volume) =>
         (!volume.spec.claimRef || isPromisedTo(volume, claim)) &&
         !isTerminating(volume) &&
-        compareQuantities(sizeOf(volume), requestOf(claim)) >= 0 &&
+        compareQuantities(capacityOf(volume), requestOf(claim)) >= 0 &&
         (volume.spec.volumeMode ?? 'Filesystem') === volumeMode &&
         volume.spec.volumeAttributesClassName === volumeAttributesClassName,
     );
@@ -57,7 +56,7 @@ function volumesFor(claim: PersistentVolumeClaim, api: Reader): PersistentVolume
         (!selector || matchesSelector(selector, metadata.labels)) &&
         accessModes.every((mode) => spec.accessModes?.includes(mode)),
     )
-    .sort((a, b) => compareQuantities(sizeOf(a), sizeOf(b)));
+    .sort((a, b) => compareQuantities(capacityOf(a), capacityOf(b)));
 }
 
 /** The smallest claims choose first. One that has selected a node is past choosing. */

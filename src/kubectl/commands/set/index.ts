@@ -2,7 +2,7 @@
 import { allContainers } from '../../../kube/pod.ts';
 import { toLabelSelector } from '../../../kube/selector-text.ts';
 import { cut } from '../../../kube/text.ts';
-import type { ConfigMap, Service } from '../../../kube/types.ts';
+import type { Service } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
 import { changeTarget, splitPairs } from '../../change.ts';
 import type { Command } from '../../command.ts';

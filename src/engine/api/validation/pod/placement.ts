@@ -4,11 +4,9 @@ import { own } from '../../../../kube/json.ts';
 import { checkDnsSubdomain, checkLabelValue, checkDnsLabel, checkQualifiedName } from '../../../../kube/names.ts';
 import { TAINT_EFFECTS } from '../../../../kube/taints.ts';
 import type { core, LabelSelector } from '../../../../kube/types.ts';
+import { PREFERRED_TERMS, REQUIRED_TERMS } from '../../../../kube/well-known.ts';
 import { conforms, eachOf, type Faults, itemsOf, oneOf } from '../checks.ts';
 import { NEEDS_VALUES, TAKES_NO_VALUES, validateSelector } from '../metadata.ts';
-
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 
 function weight(path: string, value: number): Faults {
   return value < 1 || value > 100 ? [invalid(`${path}.weight`, value, 'must be in the range 1-100')] : [];
@@ -91,14 +89,14 @@ function* podTerm(path: string, term: core.IPodAffinityTerm): Faults {
 }
 
 export function* validateAffinity(path: string, { nodeAffinity, ...affinity }: core.IAffinity): Faults {
-  const hard = nodeAffinity?.[REQUIRED];
-  if (hard) yield* validateNodeSelector(`${path}.nodeAffinity.${REQUIRED}`, hard);
-  for (const [at, term] of itemsOf(`${path}.nodeAffinity.${PREFERRED}`, nodeAffinity?.[PREFERRED])) {
+  const hard = nodeAffinity?.[REQUIRED_TERMS];
+  if (hard) yield* validateNodeSelector(`${path}.nodeAffinity.${REQUIRED_TERMS}`, hard);
+  for (const [at, term] of itemsOf(`${path}.nodeAffinity.${PREFERRED_TERMS}`, nodeAffinity?.[PREFERRED_TERMS])) {
     yield* [...weight(at, term.weight), ...nodeTerm(`${at}.preference`, term.preference, false)];
   }
   for (const side of ['podAffinity', 'podAntiAffinity'] as const) {
-    yield* eachOf(`${path}.${side}.${REQUIRED}`, affinity[side]?.[REQUIRED], podTerm);
-    for (const [at, term] of itemsOf(`${path}.${side}.${PREFERRED}`, affinity[side]?.[PREFERRED])) {
+    yield* eachOf(`${path}.${side}.${REQUIRED_TERMS}`, affinity[side]?.[REQUIRED_TERMS], podTerm);
+    for (const [at, term] of itemsOf(`${path}.${side}.${PREFERRED_TERMS}`, affinity[side]?.[PREFERRED_TERMS])) {
       yield* [...weight(at, term.weight), ...podTerm(`${at}.podAffinityTerm`, term.podAffinityTerm)];
     }
   }

@@ -3,10 +3,9 @@ import { own } from '../../../../kube/json.ts';
 import { checkLabelValue } from '../../../../kube/names.ts';
 import { milliValue } from '../../../../kube/quantity.ts';
 import type { Container, core, PodSpec } from '../../../../kube/types.ts';
+import { PREFERRED_TERMS, REQUIRED_TERMS } from '../../../../kube/well-known.ts';
 import { itemsOf } from '../checks.ts';
 
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const NULL_SELECTOR = 'a null labelSelector results in matching no pod';
 
 export const DEPRECATED_LABELS: Record<string, string> = {
@@ -65,12 +64,15 @@ function* placementWarnings(
   }
   const nodes = `${path}.affinity.nodeAffinity`;
   for (const [at, term] of itemsOf(
-    `${nodes}.${REQUIRED}.nodeSelectorTerms`,
-    affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms,
+    `${nodes}.${REQUIRED_TERMS}.nodeSelectorTerms`,
+    affinity?.nodeAffinity?.[REQUIRED_TERMS]?.nodeSelectorTerms,
   )) {
     yield* nodeTermWarnings(at, term);
   }
-  for (const [at, { preference }] of itemsOf(`${nodes}.${PREFERRED}`, affinity?.nodeAffinity?.[PREFERRED])) {
+  for (const [at, { preference }] of itemsOf(
+    `${nodes}.${PREFERRED_TERMS}`,
+    affinity?.nodeAffinity?.[PREFERRED_TERMS],
+  )) {
     yield* nodeTermWarnings(`${at}.preference`, preference);
   }
   for (const [at, { topologyKey, labelSelector }] of itemsOf(
@@ -84,10 +86,13 @@ function* placementWarnings(
 
 function* podAffinityWarnings(path: string, affinity: core.IAffinity = {}): Iterable<string> {
   for (const side of ['podAffinity', 'podAntiAffinity'] as const) {
-    for (const [at, term] of itemsOf(`${path}.${side}.${REQUIRED}`, affinity[side]?.[REQUIRED])) {
+    for (const [at, term] of itemsOf(`${path}.${side}.${REQUIRED_TERMS}`, affinity[side]?.[REQUIRED_TERMS])) {
       if (!term.labelSelector) yield `${at}.labelSelector: ${NULL_SELECTOR}`;
     }
-    for (const [at, { podAffinityTerm }] of itemsOf(`${path}.${side}.${PREFERRED}`, affinity[side]?.[PREFERRED])) {
+    for (const [at, { podAffinityTerm }] of itemsOf(
+      `${path}.${side}.${PREFERRED_TERMS}`,
+      affinity[side]?.[PREFERRED_TERMS],
+    )) {
       if (!podAffinityTerm.labelSelector) yield `${at}.podAffinityTerm.labelSelector: ${NULL_SELECTOR}`;
     }
   }
