@@ -43,7 +43,8 @@ test("editing a parent's spec moves its pods, and drift is repaired", async ({ a
   await expect(podsOn(/^Node [ab]\d$/)).toHaveCount(0);
   await expect(podsOn(/^Node c\d$/)).toHaveCount(4);
 
-  await app.view('Charts');
+  const sidebar = page.getByRole('region', { name: 'Templating' });
+  await sidebar.getByRole('button', { name: 'Website blog Synced' }).click();
   await page.getByRole('tab', { name: 'Passes' }).click();
   const pass = page.getByRole('group', { name: 'The last pass of Website blog' });
   await expect(pass.getByRole('button', { name: /blog-cache.*left behind/ })).toBeVisible();
@@ -52,6 +53,12 @@ test("editing a parent's spec moves its pods, and drift is repaired", async ({ a
   await expect(pass.getByRole('button', { name: /Service blog-web.*deleted by hand/ })).toBeVisible();
   await page.getByRole('button', { name: 'Skip to it' }).click();
   await expect(pass.getByRole('button', { name: /Service blog-web.*created/ })).toBeVisible();
+
+  await app.type(`kubectl patch website blog --type=merge -p '{"spec":{"replicas":"many"}}'`);
+  await page.getByRole('button', { name: 'Play', exact: true }).click();
+  await expect(sidebar.getByRole('button', { name: /^Mend Website blog/ })).toContainText(
+    /apply failed.* … .*replicas/,
+  );
 });
 
 test('a dropped chart runs, shows its faults in place, and upgrades', async ({ app, page }, info) => {

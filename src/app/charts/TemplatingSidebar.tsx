@@ -5,6 +5,13 @@ import { FAILING, NOT_READY, OperatorSection, READY, Unanswered } from '../ui/Op
 import { showSubject } from './subject.ts';
 
 const TITLE = 'Templating';
+const MAX_MESSAGE = 180;
+
+/** A refusal may quote the whole object. Its start names the child, and its end gives the cause. */
+const abridged = (message = ''): string =>
+  message.length > MAX_MESSAGE
+    ? `${message.slice(0, MAX_MESSAGE / 3)} … ${message.slice((-2 * MAX_MESSAGE) / 3)}`
+    : message;
 
 /** Whether each parent is in step with what it renders, and the way to its spec and templates. */
 export default function TemplatingSidebar(): ReactNode {
@@ -21,7 +28,11 @@ export default function TemplatingSidebar(): ReactNode {
       <ul className="operator-list">
         {parents.map(({ id, label, synced: { status, message } }) => (
           <li key={id}>
-            <button type="button" title={message ?? `Show ${label} in Charts`} onClick={() => showSubject(app, id)}>
+            <button
+              type="button"
+              title={message ? abridged(message) : `Show ${label} in Charts`}
+              onClick={() => showSubject(app, id)}
+            >
               <span className="truncate">{label}</span>
               <span className="push">
                 {status === 'True' && <span className="muted small">Synced</span>}
@@ -34,7 +45,7 @@ export default function TemplatingSidebar(): ReactNode {
       </ul>
       {failed && (
         <button type="button" className="callout bad small" onClick={() => showSubject(app, failed.id)}>
-          <strong>Mend {failed.label} in Charts.</strong> {failed.synced.message}
+          <strong>Mend {failed.label} in Charts.</strong> {abridged(failed.synced.message)}
         </button>
       )}
     </OperatorSection>
