@@ -82,7 +82,7 @@ test('a recorded outage is presented by keyboard, with its wait skipped and its 
   await page.keyboard.press('1');
   await expect(step).toContainText('How it starts');
   await page.keyboard.press('t');
-  await app.type('kubectl get node b1');
+  await page.keyboard.type('kubectl get node b1\n');
   await expect(app.terminal).toContainText(/b1 +Ready/);
   await page.keyboard.press('Escape');
   await expect(app.terminal).toBeHidden();

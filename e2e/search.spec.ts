@@ -3,10 +3,10 @@ import { expect, test } from './app.ts';
 test('search finds an object by kind and name, and selects it', async ({ app, page }) => {
   await app.open();
   await expect(app.workload('db')).toContainText('3/3');
-  await page.keyboard.press('/');
+  // At once, before the dialog's code is there.
+  await page.keyboard.type('/nothing-like-it');
   const words = page.getByRole('combobox', { name: 'Name, kind or namespace' });
-
-  await words.fill('nothing-like-it');
+  await expect(words).toHaveValue('nothing-like-it');
   await expect(page.getByRole('dialog').getByRole('status')).toContainText('Nothing matches.');
   await words.fill('pod db-');
   await expect(page.getByRole('option')).toHaveText([/^db-0 Pod in default, on/, /^db-1/, /^db-2/]);

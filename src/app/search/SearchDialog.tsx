@@ -47,10 +47,10 @@ function summaryOf(text: string, shown: number, total: number, actions: number):
   return [total > 0 && objects, actions > 0 && plural(actions, 'action')].filter(Boolean).join(', ');
 }
 
-export default function SearchDialog(): ReactNode {
+export default function SearchDialog({ typed }: { typed: string }): ReactNode {
   const app = useApp();
   const id = useId();
-  const [text, setText] = useState('');
+  const [text, setText] = useState(typed);
   const [active, setActive] = useState(0);
   // The list holds still while it is read, whatever the cluster does.
   const { data, error } = useQuery('search', 'find', [text], { live: false });
@@ -109,8 +109,16 @@ export default function SearchDialog(): ReactNode {
         }}
         onKeyDown={(event) => void onKeyDown(event)}
       />
-      <div className="search-results" ref={scroller} tabIndex={-1}>
-        <ul id={id} role="listbox" aria-label="Results" aria-busy={!data} style={{ height: list.getTotalSize() }}>
+      <div
+        className="search-results"
+        ref={scroller}
+        id={id}
+        role="listbox"
+        aria-label="Results"
+        aria-busy={!data}
+        tabIndex={-1}
+      >
+        <ul role="presentation" style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start }) => (
             <li
               key={index}
