@@ -62,6 +62,9 @@ export function Output({ preview, type, isEdited, onShowFault }: OutputProps): R
     if (!showsChanges) return <CodeEditor label="Rendered objects" value={rendered} />;
     return (
       <ul className="stack charts-changes" aria-label="Changes">
+        {!isEdited && (
+          <li className="muted small">Nothing is edited. This is what applying it as it is would change.</li>
+        )}
         {changes.map((change) => (
           <Change key={change.title} change={change} prunes={type === 'chart'} />
         ))}

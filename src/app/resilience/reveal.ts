@@ -5,5 +5,6 @@ export function reveal(element: HTMLElement | null): void {
   const pane = element?.closest('.check');
   if (!element || !pane) return;
   const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
-  pane.scrollTop += Math.max(0, Math.min(inner.bottom - outer.bottom + MARGIN, inner.top - outer.top));
+  const heading = pane.querySelector('thead')?.offsetHeight ?? 0;
+  pane.scrollTop += Math.max(0, Math.min(inner.bottom - outer.bottom + MARGIN, inner.top - outer.top - heading));
 }

@@ -172,7 +172,7 @@ export function reportImport(api: Reader, objects: readonly KubeObject[], duplic
     missing,
     command:
       missing.length > 0
-        ? `kubectl get ${missing.map(({ resource }) => resource).join(',')} -A -o yaml > more.yaml`
+        ? `kubectl get ${missing.map(({ resource }) => resource).join(',')} -A -o yaml > missing.yaml`
         : undefined,
     unreplaced: [...unreplaced].map(([reason, keys]) => ({ reason, pods: namesOf(keys) })),
     notSimulated: gapsIn(api).map(({ sentence, objects: titles }) => ({ sentence, objects: namesOf(titles) })),
