@@ -28,7 +28,7 @@ test.each([
   { width: 340, count: 3, size: 2, name: 'a', across: 2 },
   { width: 340, count: 3, size: 2, name: 'ip-10-0-', across: 1 },
   { width: 286, count: 2, size: 3, name: 'a', across: 1 },
-  { width: 600, count: 3, size: 1, name: 'a', across: 3 },
+  { width: 622, count: 3, size: 2, name: 'a', across: 3 },
 ])(
   'a frame of $width px has $across cards named $name across, at full size',
   ({ width, count, size, name, across }) => {

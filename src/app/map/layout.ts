@@ -106,7 +106,10 @@ export function layOutNarrowly(domains: readonly DomainInput[], frameWidth: numb
   const hasShortNames = domains.every(({ nodes }) => nodes.every(({ name }) => name.length <= SLIM_CARD.nameLength));
   const least = hasShortNames ? SLIM_CARD.width : CARD_WIDTH;
   const most = Math.max(1, ...domains.map(({ nodes }) => nodes.length));
-  const columns = Math.min(most, Math.floor((width - 2 * padding + CARD_GAP) / (least + CARD_GAP)));
+  const cardsAcross = (room: number): number => Math.floor((room - 2 * padding + CARD_GAP) / (least + CARD_GAP));
+  // Domains compare best side by side, where each then has room for a card.
+  const share = (width + DOMAIN_GAP) / Math.max(1, domains.length) - DOMAIN_GAP;
+  const columns = Math.min(most, cardsAcross(cardsAcross(share) >= 1 ? share : width));
   const fitting = Math.floor((width + DOMAIN_GAP) / (domainWidth(columns, least, padding) + DOMAIN_GAP));
   const perRow = Math.max(1, Math.min(domains.length, fitting));
   const cardWidth = Math.floor(
