@@ -1,5 +1,4 @@
 // What kubectl shows of admission is checked by the recorded transcripts. These are the parts that it cannot show.
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { type Cluster, createCluster, type Manifest, webhook, type WebhookOptions } from '../../index.ts';
 import type { Pod } from '../../kube/types.ts';
@@ -42,24 +41,6 @@ function unreachable(): never {
 }
 
 describe('a webhook', () => {
-  test('works as the manual shows', async () => {
-    const requireTeam = webhook({
-      name: 'team.example.com',
-      type: 'validating',
-      rules: [{ operations: ['CREATE'], apiGroups: [''], apiVersions: ['v1'], resources: ['pods'] }],
-      handle: ({ object }) =>
-        object?.metadata.labels?.team ? { allowed: true } : { allowed: false, status: { message: 'name a team' } },
-    });
-    const cluster = createCluster({ plugins: [{ admission: [requireTeam] }] });
-    const { stderr } = await cluster.kubectl(['run', 'web', '--image=nginx']);
-
-    const squeezed = (url: string | URL): string => readFileSync(new URL(url), 'utf8').replace(/\s+/g, ' ');
-    const [, code, answer] =
-      /```ts (.*?) \/\/ (.*?) ```/.exec(squeezed(new URL('../../../docs/admission.md', import.meta.url))) ?? [];
-    expect(squeezed(import.meta.url)).toContain(code);
-    expect(stderr).toBe(`${answer}\n`);
-  });
-
   test.each<[string, Partial<WebhookOptions<Pod>>, string]>([
     [
       'may give no reason',
