@@ -17,6 +17,8 @@ export default defineConfig({
     baseURL: process.env.KUBARIUM_URL ?? SITE,
     viewport: { width: 1440, height: 900 },
     serviceWorkers: 'block',
+    // Without a GPU, animations take a tenth of the run. The specs about the map's movements turn them back on.
+    contextOptions: { reducedMotion: 'reduce' },
     launchOptions: {
       executablePath: ensureBrowser(),
       args: ['--disable-gpu', '--disable-background-networking', '--disable-component-update', '--disable-sync'],

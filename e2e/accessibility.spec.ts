@@ -103,3 +103,21 @@ test('the first Tab offers a way past the map', async ({ app, page }) => {
   for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await expect(page.getByLabel('Command')).toBeFocused();
 });
+
+test('nothing is animated for someone who asks for less motion', async ({ app, page }) => {
+  await app.open();
+  const animationsSeen = await page.evaluateHandle(() => {
+    const seen = new Set<Animation>();
+    setInterval(() => document.getAnimations().forEach((animation) => seen.add(animation)), 20);
+    return seen;
+  });
+  const countAfterScaling = async (replicas: number) => {
+    await app.type(`kubectl scale deployment web --replicas=${replicas}`);
+    await expect(app.workload('web')).toContainText(`${replicas}/${replicas}`);
+    return animationsSeen.evaluate((seen) => seen.size);
+  };
+
+  expect(await countAfterScaling(7)).toBe(0);
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+  expect(await countAfterScaling(8)).toBeGreaterThan(0);
+});

@@ -62,6 +62,8 @@ export class AppPage {
   }
 }
 
+export const WITH_MOTION = { contextOptions: { reducedMotion: 'no-preference' } } as const;
+
 /** Every test also fails if the page throws, or asks for anything from another host. */
 export const test = base.extend<{ app: AppPage }>({
   app: async ({ page }, use) => {

@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import { expect, test } from './app.ts';
+import { expect, test, WITH_MOTION } from './app.ts';
+
+test.use(WITH_MOTION);
 
 const BUDGET = 450_000;
 

@@ -1,4 +1,6 @@
-import { expect, test } from './app.ts';
+import { expect, test, WITH_MOTION } from './app.ts';
+
+test.use(WITH_MOTION);
 
 test('a large cluster is painted, and zooms down to real cards', async ({ app, page }) => {
   test.slow();

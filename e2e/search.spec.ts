@@ -1,4 +1,6 @@
-import { expect, test } from './app.ts';
+import { expect, test, WITH_MOTION } from './app.ts';
+
+test.use(WITH_MOTION);
 
 test('search finds an object by kind and name, and selects it', async ({ app, page }) => {
   await app.open();

@@ -1,7 +1,9 @@
 import { makeDeployment } from '../src/builders/index.ts';
 import { toYaml } from '../src/kube/yaml/write.ts';
 import { appPod } from '../src/scenario/presets/basic.ts';
-import { expect, test } from './app.ts';
+import { expect, test, WITH_MOTION } from './app.ts';
+
+test.use(WITH_MOTION);
 
 const checkout = toYaml(
   makeDeployment()

@@ -1,4 +1,6 @@
-import { expect, test } from './app.ts';
+import { expect, test, WITH_MOTION } from './app.ts';
+
+test.use(WITH_MOTION);
 
 const time = (page) => page.getByRole('region', { name: 'Time', exact: true });
 
