@@ -43,13 +43,13 @@ export class Engine {
   /** The administrator's view, for reading and for what `act` runs. */
   readonly context: Context;
   /** Something outside the simulation that must be in before the next step. */
-  pending: Promise<unknown> | undefined;
+  pending: Promise<unknown> | undefined = undefined;
 
   private readonly backend: Backend;
   private readonly dispatcher: Dispatcher;
   private processes: Process[] = [];
-  private dueWork: Work<Running> | undefined;
-  private dueProcess: Process | undefined;
+  private dueWork: Work<Running> | undefined = undefined;
+  private dueProcess: Process | undefined = undefined;
   private needsResync: boolean;
 
   constructor(state: State, { plugins, tools, strict = false }: EngineOptions) {
@@ -99,7 +99,7 @@ export class Engine {
 
   /** When the next step is due; `Infinity` if nothing will ever happen by itself. */
   next(): number {
-    this.catchUp();
+    if (this.needsResync || this.backend.undelivered.length > 0) this.catchUp();
     const now = this.clock.now();
     const work = (this.dueWork = this.dispatcher.queue.peek());
     const due = work ? Math.max(now, work.at) : Infinity;

@@ -2,7 +2,7 @@ import { deepFreeze, equal } from '../../kube/json.ts';
 import type { KindId, KubeObject } from '../../kube/types.ts';
 import type { Chance } from '../runtime/chance.ts';
 import type { SimulatedClock } from '../runtime/clock.ts';
-import { type Change, Trace, type TraceEntry } from '../runtime/trace.ts';
+import { type Change, type Recorded, Trace, type TraceEntry } from '../runtime/trace.ts';
 import type { AdmissionHook, Operation } from './admission-hook.ts';
 import type { Api, Context, Tools, User } from './api.ts';
 import { draftOf } from './draft.ts';
@@ -90,7 +90,7 @@ export class Backend {
   private findHooks(kind: KindId, operation: Operation, subresource: string): readonly AdmissionHook[] {
     let known = this.hooksByKind.get(kind);
     if (!known) this.hooksByKind.set(kind, (known = {}));
-    return ((known[subresource] ??= {})[operation] ??= this.hooks.filter(
+    return ((known[subresource] ??= {})[operation] = this.hooks.filter(
       ({ kinds, operations, subresources = [''], needs }) =>
         (needs === undefined || this.store.count(needs) > 0) &&
         (kinds?.includes(kind) ?? true) &&
@@ -128,7 +128,7 @@ export class Backend {
     return shared;
   }
 
-  /** Stores a version under a new resourceVersion, or removes the object. The caller records the change in the trace. */
+  /** Stores a version under a new resourceVersion, or removes the object. The caller then calls `record`. */
   save<T extends KubeObject>(
     kind: RegisteredKind,
     key: string,
@@ -155,6 +155,12 @@ export class Backend {
     this.store.apply(change);
     this.lastChangeAt = this.clock.now();
     return change;
+  }
+
+  /** Puts a write in the trace and, if it stored something, before the watches. */
+  record(write: Recorded): void {
+    const entry = this.trace.record(write);
+    if (entry.change) this.undelivered.push(entry);
   }
 
   private readonly local = <T>(create: (context: Context) => T): T => {

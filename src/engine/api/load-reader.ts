@@ -67,8 +67,8 @@ function namelessText({ metadata = {} }: Manifest): string {
 export class LoadReader {
   private readonly kinds: Kinds;
   private readonly models = new Map<string, KubeObject>();
-  private latestPod: KubeObject | undefined;
-  private latest: { text: string; metadata: ObjectMeta } | undefined;
+  private latestPod: KubeObject | undefined = undefined;
+  private latest: { text: string; metadata: ObjectMeta } | undefined = undefined;
 
   constructor(kinds: Kinds) {
     this.kinds = kinds;

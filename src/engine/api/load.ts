@@ -45,7 +45,7 @@ function restore({ backend, actor, nextUid }: Loader, draft: KubeObject): void {
   if (kind.id === 'Namespace' && !metadata.deletionTimestamp) (draft as Namespace).spec.finalizers ??= ['kubernetes'];
 
   const change = backend.saveDraft(kind, key, before, draft);
-  backend.undelivered.push(backend.trace.record({ actor, verb: 'load', kind: kind.id, key, change }));
+  backend.record({ actor, verb: 'load', kind: kind.id, key, change });
 }
 
 /** What the restored objects imply: their namespaces exist, and so do their owners, even those that were left out. */

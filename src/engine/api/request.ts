@@ -19,13 +19,13 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
   readonly old: T | undefined;
   object: T;
   /** The object as the writer sent it, where that differs from the one that admission sees. */
-  submitted: KubeObject | undefined;
+  submitted: KubeObject | undefined = undefined;
 
   private readonly caller: Caller;
   private readonly options: DeleteOptions;
   private readonly hooks: readonly AdmissionHook[];
-  private stages: Stage[] | undefined;
-  private explanation: Partial<Stage> | undefined;
+  private stages: Stage[] | undefined = undefined;
+  private explanation: Partial<Stage> | undefined = undefined;
 
   constructor(
     caller: Caller,
@@ -143,7 +143,7 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
 
   private record(change: Change | undefined, refusal?: string): void {
     const { backend, actor } = this.caller;
-    const entry = backend.trace.record({
+    backend.record({
       actor,
       verb: VERBS[this.operation],
       kind: this.kind.id,
@@ -156,7 +156,6 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
       refusal,
       change,
     });
-    if (change) backend.undelivered.push(entry);
   }
 }
 
@@ -172,8 +171,6 @@ export function commitUnopposed<T extends KubeObject>(
 ): T {
   const change = backend.saveDraft(kind, key, before, draft);
   const verb = subresource === 'binding' ? 'create' : 'update';
-  backend.undelivered.push(
-    backend.trace.record({ actor, verb, kind: kind.id, key, subresource, summary: why, facts, change }),
-  );
+  backend.record({ actor, verb, kind: kind.id, key, subresource, summary: why, facts, change });
   return draft;
 }

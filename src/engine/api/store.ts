@@ -21,8 +21,8 @@ const NONE: readonly never[] = Object.freeze([]);
 /** Objects by key. They list in key order, whatever order they came in, so that no answer depends on history. */
 class Bucket {
   readonly objects: Map<string, KubeObject>;
-  private keys: string[] | undefined;
-  private listed: KubeObject[] | undefined;
+  private keys: string[] | undefined = undefined;
+  private listed: KubeObject[] | undefined = undefined;
 
   constructor(objects?: Map<string, KubeObject>) {
     this.objects = new Map(objects);
@@ -82,10 +82,6 @@ function file(index: Index, buckets: Map<string, Bucket>, { key, before, after }
   }
 }
 
-function tell(observers: readonly Observer[], change: Change): void {
-  for (let i = 0; i < observers.length; i++) observers[i](change);
-}
-
 /** All objects of a cluster. It checks nothing: writes come through the API server. */
 export class Store {
   /** Grows by one with each change. */
@@ -123,8 +119,8 @@ export class Store {
     this.revision++;
     table.apply(change);
     if (!change.after ? table.objects.size === 0 : !change.before && table.objects.size === 1) this.kindsRevision++;
-    tell(table.observers, change);
-    tell(this.all.observers, change);
+    for (let i = 0, { observers } = table; i < observers.length; i++) observers[i](change);
+    for (let i = 0, { observers } = this.all; i < observers.length; i++) observers[i](change);
   }
 
   observe(kind: KindId | '*', observer: Observer): () => void {

@@ -12,7 +12,7 @@ export interface Clock {
 
 export class SimulatedClock implements Clock {
   private time: number;
-  private written: string | undefined;
+  private written: string | undefined = undefined;
 
   constructor(time: number) {
     this.time = time;

@@ -59,14 +59,15 @@ export interface TraceEntry {
   woke: readonly string[] | undefined;
 }
 
-type Recorded = Pick<TraceEntry, 'actor' | 'verb' | 'kind' | 'key'> & Partial<Omit<TraceEntry, 'id' | 'step' | 'at'>>;
+export type Recorded = Pick<TraceEntry, 'actor' | 'verb' | 'kind' | 'key'> &
+  Partial<Omit<TraceEntry, 'id' | 'step' | 'at'>>;
 
 /** Who did what to which object, with what verdict, because of which earlier entry. */
 export class Trace extends Ring<TraceEntry> {
   /** How many steps the engine has taken. An action is a step too. */
   step = 0;
   /** The entry that whatever is recorded next is put down to. */
-  cause: number | undefined;
+  cause: number | undefined = undefined;
   private readonly clock: Clock;
 
   constructor(clock: Clock) {

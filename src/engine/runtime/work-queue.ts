@@ -15,8 +15,6 @@ export interface Work<C> {
   isWaiting: boolean;
 }
 
-const isWaiting = (work: Work<unknown>): boolean => work.isWaiting;
-
 /**
  * The work of all controllers, by time and then in order of arrival. A key waits at most once, for its earliest
  * time: a reconcile reads the present, and asks again for any later visit that it still wants.
@@ -35,7 +33,7 @@ export class WorkQueue<C> {
   }
 
   peek(): Work<C> | undefined {
-    return this.byTime.first(isWaiting);
+    return this.byTime.first();
   }
 
   remove(work: Work<C>): void {

@@ -46,7 +46,7 @@ export class Loop {
   private readonly reservations = new Map<Entry, Reservation>();
   /** Pods that were found unschedulable before this scheduler started. Saying so again would be no news. */
   private readonly inherited = new Set<Entry>();
-  private planner: Planner | undefined;
+  private planner: Planner | undefined = undefined;
 
   constructor(context: ControllerContext, settings: Settings) {
     this.context = context;

@@ -27,14 +27,26 @@ export class Peaks {
 
   /** Goes round the nodes from `start` until `wanted` are feasible. Each of the best has the same chance. */
   best(start: number, wanted: number, luck: number): BindingFacts | undefined {
-    const { nodes } = this.own.layout;
+    const { blocks, seen } = this;
+    const { nodes, blockVersions } = this.own.layout;
+    const size = nodes.length;
     const leaders: Stretch[] = [];
     let top = REFUSED;
     let ties = 0;
     let feasible = 0;
     let examined = 0;
-    for (let from = start; examined < nodes.length && feasible < wanted;) {
-      const stretch = this.stretchAt(from, nodes.length - examined, wanted - feasible);
+    for (let from = start; examined < size && feasible < wanted;) {
+      const block = (from / BLOCK_SIZE) | 0;
+      const end = Math.min((block + 1) * BLOCK_SIZE, size);
+      if (seen[block] !== blockVersions[block]) {
+        blocks[block] = this.survey(block * BLOCK_SIZE, end, BLOCK_SIZE);
+        seen[block] = blockVersions[block];
+      }
+      // The sample's first and last blocks count in part only.
+      const whole = blocks[block];
+      const last = from + size - examined;
+      const isWhole = from === whole.from && end <= last && feasible + whole.feasible < wanted;
+      const stretch = isWhole ? whole : this.survey(from, Math.min(end, last), wanted - feasible);
       if (stretch.top > top) {
         leaders.length = ties = 0;
         top = stretch.top;
@@ -45,26 +57,14 @@ export class Peaks {
       }
       feasible += stretch.feasible;
       examined += stretch.to - from;
-      from = stretch.to % nodes.length;
+      from = stretch.to % size;
     }
     if (feasible === 0) return undefined;
     const { name } = nodes[this.nthOf(leaders, (scramble(luck) >>> 2) % ties)];
     return { node: name, feasible, examined, score: feasible > 1 ? top : undefined };
   }
 
-  /** From a node to the end of its block, or less where `most` nodes or `wanted` feasible ones are reached sooner. */
-  private stretchAt(from: number, most: number, wanted: number): Stretch {
-    const { nodes, blockVersions } = this.own.layout;
-    const block = (from / BLOCK_SIZE) | 0;
-    const end = Math.min((block + 1) * BLOCK_SIZE, nodes.length);
-    if (from > block * BLOCK_SIZE || end - from > most) return this.survey(from, Math.min(end, from + most), wanted);
-    if (this.seen[block] !== blockVersions[block]) {
-      this.blocks[block] = this.survey(from, end, BLOCK_SIZE);
-      this.seen[block] = blockVersions[block];
-    }
-    return this.blocks[block].feasible < wanted ? this.blocks[block] : this.survey(from, end, wanted);
-  }
-
+  /** From one node up to another, or less where `wanted` feasible ones are reached sooner. */
   private survey(from: number, end: number, wanted: number): Stretch {
     const { scores, seen, layout } = this.own;
     let feasible = 0;

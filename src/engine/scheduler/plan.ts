@@ -5,15 +5,7 @@ import { cacheOf } from './cache/cache.ts';
 import type { Layout } from './cache/layout.ts';
 import { type NodeInfo, priorityOf } from './cache/node-info.ts';
 import type { Profile } from './config/profile.ts';
-import {
-  type Filter,
-  MAX_SCORE,
-  type NodeScore,
-  type Refusal,
-  type Scheduling,
-  type Scorer,
-  type Veto,
-} from './plugin.ts';
+import { type Filter, MAX_SCORE, type Refusal, type Scheduling, type Scorer, type Veto } from './plugin.ts';
 
 export interface Rejection {
   readonly plugin: string;
@@ -34,14 +26,12 @@ export interface PlannedScorer {
   readonly scorer: Scorer;
 }
 
-function withinRange(plugin: string, scoreOf: NodeScore): NodeScore {
-  return (node) => {
-    const score = scoreOf(node);
-    if (score >= 0 && score <= MAX_SCORE) return Math.trunc(score);
-    throw new Error(
-      `plugin "${plugin}" returns an invalid score ${score}, it should in the range of [0, 100] after normalizing`,
-    );
-  };
+/** One node's score, as a plugin gave it. */
+export function wholeScore(plugin: string, score: number): number {
+  if (score >= 0 && score <= MAX_SCORE) return score | 0;
+  throw new Error(
+    `plugin "${plugin}" returns an invalid score ${score}, it should in the range of [0, 100] after normalizing`,
+  );
 }
 
 /** A profile's plugins, prepared for one pod. Placing and explaining both go through it. */
@@ -56,7 +46,7 @@ export class Plan {
   /** Set where plugins named the only nodes that are worth testing. */
   readonly shortlist: { names: ReadonlySet<string>; plugins: string[] } | undefined;
   private readonly pod: Pod;
-  private prepared: PlannedScorer[] | undefined;
+  private prepared: PlannedScorer[] | undefined = undefined;
 
   constructor(pod: Pod, profile: Profile, context: Context) {
     const cache = cacheOf(context);
@@ -85,9 +75,7 @@ export class Plan {
   get scorers(): readonly PlannedScorer[] {
     return (this.prepared ??= this.profile.scorers.flatMap(({ plugin, weight }) => {
       const scorer = plugin.score?.(this.pod, this.scheduling);
-      if (scorer === undefined) return [];
-      const checked = typeof scorer === 'function' ? withinRange(plugin.name, scorer) : scorer;
-      return [{ plugin: plugin.name, weight, scorer: checked }];
+      return scorer === undefined ? [] : [{ plugin: plugin.name, weight, scorer }];
     }));
   }
 
@@ -105,10 +93,10 @@ export class Plan {
   }
 
   /** One plugin's scores for the candidates, before its weight. */
-  scoresOf({ scorer }: PlannedScorer, candidates: Int32Array, scores: Float64Array): void {
+  scoresOf({ plugin, scorer }: PlannedScorer, candidates: Int32Array, scores: Float64Array): void {
     if (typeof scorer === 'number') scores.fill(scorer, 0, candidates.length);
     else if (typeof scorer === 'object') scorer.rank(candidates, scores);
-    else candidates.forEach((index, i) => (scores[i] = scorer(this.layout.nodes[index])));
+    else candidates.forEach((index, i) => (scores[i] = wholeScore(plugin, scorer(this.layout.nodes[index]))));
   }
 
   private earlyRejectionOf(node: NodeInfo): Rejection | undefined {

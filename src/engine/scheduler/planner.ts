@@ -55,8 +55,8 @@ export class Planner {
   private readonly scratch = new Scratch();
   private readonly searches = new Map<string, Search>();
   private epoch = -1;
-  private latest: { pod: Pod; search: Search } | undefined;
-  private failure: { plan: Plan; revision: number; diagnosis: Diagnosis } | undefined;
+  private latest: { pod: Pod; search: Search } | undefined = undefined;
+  private failure: { plan: Plan; revision: number; diagnosis: Diagnosis } | undefined = undefined;
 
   constructor(context: Context) {
     this.context = context;

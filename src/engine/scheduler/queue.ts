@@ -11,7 +11,7 @@ export interface Entry {
   cause: number | undefined;
   failures: number;
   backoffUntil: number;
-  /** Its place in one of the three lines. Any other ticket of its is void. */
+  /** Its place in one of the three lines. */
   ticket: Ticket | undefined;
 }
 
@@ -20,14 +20,19 @@ interface Ticket {
   readonly priority: number;
   readonly at: number;
   readonly number: number;
+  isWaiting: boolean;
 }
 
 const byTime = (a: Ticket, b: Ticket): number => a.at - b.at || b.priority - a.priority || a.number - b.number;
-const isValid = (ticket: Ticket): boolean => ticket.entry.ticket === ticket;
+
+function voidTicket(entry: Entry): void {
+  if (entry.ticket) entry.ticket.isWaiting = false;
+  entry.ticket = undefined;
+}
 
 function first(heap: Heap<Ticket>): Ticket | undefined {
   let ticket = heap.peek();
-  for (; ticket && !isValid(ticket); ticket = heap.peek()) heap.pop();
+  for (; ticket && !ticket.isWaiting; ticket = heap.peek()) heap.pop();
   return ticket;
 }
 
@@ -48,7 +53,7 @@ export class Queue {
   }
 
   remove(entry: Entry): void {
-    entry.ticket = undefined;
+    voidTicket(entry);
     this.entries.delete(entry.key);
   }
 
@@ -65,14 +70,14 @@ export class Queue {
   pop(now: number): Entry | undefined {
     if (this.backingOff.size > 0) this.promote(this.backingOff, now);
     if (this.delayed.size > 0) this.promote(this.delayed, now);
-    const entry = (this.active.first(isValid) ?? first(this.backingOff))?.entry;
-    if (entry) entry.ticket = undefined;
+    const entry = (this.active.first() ?? first(this.backingOff))?.entry;
+    if (entry) voidTicket(entry);
     return entry;
   }
 
   /** How long until `pop` has a pod, if it ever will by itself. */
   idleFor(now: number): number | undefined {
-    if (this.active.first(isValid) ?? first(this.backingOff)) return 0;
+    if (this.active.first() ?? first(this.backingOff)) return 0;
     const next = first(this.delayed);
     return next && Math.max(0, next.at - now);
   }
@@ -87,6 +92,7 @@ export class Queue {
   }
 
   private issue(entry: Entry, at: number): Ticket {
-    return (entry.ticket = { entry, priority: priorityOf(entry.pod), at, number: this.issued++ });
+    voidTicket(entry);
+    return (entry.ticket = { entry, priority: priorityOf(entry.pod), at, number: this.issued++, isWaiting: true });
   }
 }

@@ -46,8 +46,8 @@ function highestOf(
 export class Search {
   readonly plan: Plan;
   private readonly scratch: Scratch;
-  private sweep: Sweep | undefined;
-  private peaks: Peaks | undefined;
+  private sweep: Sweep | undefined = undefined;
+  private peaks: Peaks | undefined = undefined;
 
   constructor(plan: Plan, scratch: Scratch) {
     this.plan = plan;

@@ -2,9 +2,9 @@
 import type { Pod } from '../../kube/types.ts';
 import { NO_DOMAIN, type Topology } from './cache/layout.ts';
 import type { NodeInfo } from './cache/node-info.ts';
-import { OwnScores, REFUSED } from './own-scores.ts';
+import { type OwnScorer, OwnScores, REFUSED } from './own-scores.ts';
 import type { Plan } from './plan.ts';
-import type { NodeScore, NodeTest, Ranking } from './plugin.ts';
+import type { NodeTest, Ranking } from './plugin.ts';
 
 const [UNTESTED, OPEN, CLOSED] = [0, 1, 2];
 
@@ -65,11 +65,11 @@ export class Sweep {
       if (typeof live === 'object' && !this.gate) this.gate = new DomainGate(test, live, plan.layout.nodes);
       else (live ? this.liveTests : ownTests).push(test);
     }
-    const ownScorers: { weight: number; scoreOf: NodeScore }[] = [];
+    const ownScorers: OwnScorer[] = [];
     let commonScore = 0;
-    for (const { weight, scorer } of plan.scorers) {
+    for (const { plugin, weight, scorer } of plan.scorers) {
       if (typeof scorer === 'number') commonScore += weight * scorer;
-      else if (typeof scorer === 'function') ownScorers.push({ weight, scoreOf: scorer });
+      else if (typeof scorer === 'function') ownScorers.push({ plugin, weight, scoreOf: scorer });
       else this.rankings.push({ weight, ranking: scorer });
     }
     this.own = new OwnScores(plan.layout, ownTests, ownScorers, commonScore);

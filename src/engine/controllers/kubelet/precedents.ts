@@ -56,7 +56,7 @@ export class Precedents {
   private readonly known = new Map<unknown, Precedent>();
   private readonly clock: Clock;
   private second = '';
-  private latest: Precedent | undefined;
+  private latest: Precedent | undefined = undefined;
 
   constructor({ clock }: Context) {
     this.clock = clock;

@@ -8,7 +8,7 @@ export class Round {
   readonly now: number;
   readonly timestamp: string;
   readonly events: Happening[] = [];
-  why: string | undefined;
+  why: string | undefined = undefined;
   dueAt = Infinity;
   /** Whether all that it waits for is the next turn of a loop. */
   routine = true;

@@ -62,7 +62,7 @@ export class Cache {
   private readonly stranded = new Map<string, Set<Placement>>();
   private readonly nominations = new Map<string, readonly PodInfo[]>();
   private readonly podsByPriority = new Map<number, number>();
-  private currentLayout: Layout | undefined;
+  private currentLayout: Layout | undefined = undefined;
 
   constructor(api: Reader) {
     for (const node of api.list('Node')) this.nodes.set(node.metadata.name, new NodeInfo(node));

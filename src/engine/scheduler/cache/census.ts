@@ -47,7 +47,7 @@ export class Census {
   private readonly tallies = new Map<string, Tally>();
   private readonly tallyIndex = new LabelIndex<{ selection: Selection; tally: Tally }>();
   private readonly counted = new Set<Cohort>();
-  private latest: Cohort | undefined;
+  private latest: Cohort | undefined = undefined;
 
   get size(): number {
     return this.tallies.size;

@@ -13,7 +13,7 @@ export class Amounts {
   cpu = 0;
   memory = 0;
   /** Most pods have none, so the map is made on first use. */
-  others: Map<string, number> | undefined;
+  others: Map<string, number> | undefined = undefined;
 
   static of(list: ResourceList = {}): Amounts {
     const amounts = new Amounts();
@@ -76,11 +76,8 @@ function measure(spec: PodSpec, status?: Pod['status']): Demand {
   return { requests: Amounts.of(requests), assumed: Amounts.of(assumed), ports: hostPortsOf(spec) };
 }
 
-function reportsOtherRequests(
-  containers: Container[] | undefined,
-  statuses: core.IContainerStatus[] | undefined,
-): boolean {
-  if (!containers || !statuses) return false;
+function reportsOtherRequests(containers: Container[], statuses: core.IContainerStatus[] | undefined): boolean {
+  if (!statuses) return false;
   for (let i = 0; i < statuses.length; i++) {
     const { name, resources, allocatedResources } = statuses[i];
     if (!resources) continue;
@@ -96,8 +93,8 @@ const measured = new WeakMap<Container[], { spec: PodSpec; demand: Demand }>();
 
 export function demandOf({ spec, status }: Pod): Demand {
   const isResizing =
-    reportsOtherRequests(spec.containers, status?.containerStatuses) ||
-    reportsOtherRequests(spec.initContainers, status?.initContainerStatuses);
+    (status?.containerStatuses && reportsOtherRequests(spec.containers, status.containerStatuses)) ||
+    (spec.initContainers && reportsOtherRequests(spec.initContainers, status?.initContainerStatuses));
   if (isResizing) return measure(spec, status);
 
   const known = measured.get(spec.containers);

@@ -41,7 +41,7 @@ export class NodeInfo {
   /** The same with stand-ins for missing requests. */
   readonly assumed = new Amounts();
   /** Set on a copy made by `supposing`. The cluster's counts know nothing of it, so a test that reads them adds it. */
-  supposition: Supposition | undefined;
+  supposition: Supposition | undefined = undefined;
 
   constructor(node: Node) {
     this.name = node.metadata.name;

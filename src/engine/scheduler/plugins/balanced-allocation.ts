@@ -1,6 +1,6 @@
 import { demandOf } from '../cache/demand.ts';
 import { MAX_SCORE, type SchedulerPlugin } from '../plugin.ts';
-import { scoredResources } from './resource-scores.ts';
+import { isUsualPair, scoredResources } from './resource-scores.ts';
 
 function standardDeviation(values: Float64Array, count: number): number {
   if (count < 2) return 0;
@@ -15,15 +15,22 @@ export const balancedAllocation: SchedulerPlugin = {
   name: 'NodeResourcesBalancedAllocation',
   sameForReplicas: true,
   score(pod, { args }) {
-    const resources = scoredResources(args.NodeResourcesBalancedAllocation?.resources, demandOf(pod).requests);
+    const { requests } = demandOf(pod);
+    const resources = scoredResources(args.NodeResourcesBalancedAllocation?.resources, requests);
     if (resources.every(({ wanted }) => wanted === 0)) return undefined;
     const shares = new Float64Array(resources.length);
-    return (node) => {
+    const isPair = isUsualPair(resources);
+    return ({ allocatable: room, requested: used }) => {
+      if (isPair && room.cpu > 0 && room.memory > 0) {
+        const cpu = Math.min(1, (used.cpu + requests.cpu) / room.cpu);
+        const memory = Math.min(1, (used.memory + requests.memory) / room.memory);
+        return Math.trunc((1 - Math.abs((cpu - memory) / 2)) * MAX_SCORE);
+      }
       let count = 0;
       for (let i = 0; i < resources.length; i++) {
         const { name, wanted } = resources[i];
-        const allocatable = node.allocatable.get(name);
-        if (allocatable > 0) shares[count++] = Math.min(1, (node.requested.get(name) + wanted) / allocatable);
+        const allocatable = room.get(name);
+        if (allocatable > 0) shares[count++] = Math.min(1, (used.get(name) + wanted) / allocatable);
       }
       return Math.trunc((1 - standardDeviation(shares, count)) * MAX_SCORE);
     };

@@ -37,13 +37,18 @@ function fitTest(names: readonly string[], requests: Amounts): NodeTest {
       facts: (refused) => ({ type: 'resources', shortages: shortagesOn(refused, names, requests) }),
     };
   };
+  const { cpu, memory, others } = requests;
   return (node) => {
+    const { allocatable: room, requested: used } = node;
+    const hasRoom =
+      node.pods.length < node.maxPods && cpu <= room.cpu - used.cpu && memory <= room.memory - used.memory;
+    if (hasRoom && !others) return undefined;
     // One digit in base 3 for each resource: 0 if it fits, 1 if evictions could make it fit, 2 if nothing could.
     let lack = node.pods.length < node.maxPods ? 0 : 1;
     for (let i = 0; i < names.length; i++) {
       const wanted = requests.get(names[i]);
-      const allocatable = node.allocatable.get(names[i]);
-      lack = 3 * lack + (wanted > allocatable ? 2 : wanted > allocatable - node.requested.get(names[i]) ? 1 : 0);
+      const allocatable = room.get(names[i]);
+      lack = 3 * lack + (wanted > allocatable ? 2 : wanted > allocatable - used.get(names[i]) ? 1 : 0);
     }
     if (lack === 0) return undefined;
     if (lack > Number.MAX_SAFE_INTEGER) return refusalFor(node);
