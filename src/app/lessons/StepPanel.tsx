@@ -1,4 +1,4 @@
-import { FastForward, Lightbulb, Pause, Pencil, Play, RotateCcw } from 'lucide-react';
+import { FastForward, Lightbulb, Pause, Pencil, Play, SkipBack } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { isEmbedded } from '../embedded/mode.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
@@ -83,7 +83,7 @@ export default function StepPanel(): ReactNode {
           </Button>
         )}
         <Button label="Start this step over" look="quiet" compact onClick={() => void moveScenario(app, 'start-over')}>
-          <RotateCcw />
+          <SkipBack />
         </Button>
         <Button
           label={autoplay ? 'Stop playing by itself' : 'Play by itself'}
