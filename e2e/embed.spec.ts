@@ -165,13 +165,15 @@ test('autoplay goes through the steps by itself', async ({ page, host }) => {
 
 test('a failure is shown in place, and other windows are not heard', async ({ page, host }) => {
   await host(`<kubarium-cluster src="missing.yaml"></kubarium-cluster>
+    <kubarium-cluster height="tall"></kubarium-cluster>
     <kubarium-cluster scenario="${MANIFESTS.replace('replicas: 2', 'replicas: -2')}"></kubarium-cluster>`);
   await page.evaluate(() => postMessage({ kubarium: 1, type: 'ready', detail: { title: 'Other', steps: 0 } }, '*'));
   await expect(page.getByRole('alert')).toHaveText([
     /Could not load missing\.yaml: the server answered 404/,
+    /height must be a length/,
     /line 5: .*spec\.replicas[^]*kubarium test/,
   ]);
-  expect(await heard(page)).toMatchObject([{ type: 'error' }, { type: 'error' }]);
+  expect(await heard(page)).toMatchObject([{ type: 'error' }, { type: 'error' }, { type: 'error' }]);
 });
 
 test('"kubarium open" loads its files as if they were dropped', async ({ app }) => {

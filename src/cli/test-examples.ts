@@ -1,7 +1,7 @@
 // What `kubarium test` finds in files. Every embed becomes an example, so that none is passed over in silence.
 import { DEFAULT_PRESET, DOCUMENTED, readSettings } from '../app/embedded/settings.ts';
 import { LESSON_IDS } from '../app/lessons/catalog.ts';
-import { ATTRIBUTES } from '../embed/attributes.ts';
+import { ATTRIBUTES, faultInLooks } from '../embed/attributes.ts';
 import { decodeText } from '../kube/manifests/index.ts';
 import { closest } from '../kube/spelling.ts';
 import { messageOf } from '../kube/text.ts';
@@ -38,7 +38,7 @@ function faultIn(attributes: Record<string, string>): string | undefined {
   }
   try {
     readSettings(attributes, DOCUMENTED);
-    return undefined;
+    return faultInLooks(attributes);
   } catch (error) {
     return messageOf(error);
   }

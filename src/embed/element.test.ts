@@ -2,6 +2,7 @@
 import { createElement } from 'react';
 import { renderToString } from 'react-dom/server';
 import { expect, test } from 'vitest';
+import { faultInLooks } from './attributes.ts';
 import { isFrameMessage } from './frame-messages.ts';
 import { KubariumCluster } from './react.ts';
 import { dedent } from './source.ts';
@@ -26,6 +27,17 @@ test.each([
   [false, { kubarium: 1, type: 'done', id: 1, result: { stdout: 1 } }],
   [false, { kubarium: 1, type: 'error' }],
 ])('%s: %j is a message of the frame', (expected, data) => expect(isFrameMessage(data)).toBe(expected));
+
+test.each([
+  [{}, undefined],
+  [{ height: '600', theme: 'dark' }, undefined],
+  [{ height: '32.5rem', theme: '' }, undefined],
+  [{ height: 'min(80vh, 700px)' }, undefined],
+  [{ height: '600 px' }, 'height must be a length, such as 600 or 80vh, not "600 px".'],
+  [{ height: 'auto' }, 'height must be a length, such as 600 or 80vh, not "auto".'],
+  [{ theme: 'Dark' }, 'theme must be one of light, dark, not "Dark".'],
+  [{ readonly: '' }, 'there is no attribute "readonly". Did you mean read-only?'],
+])('the attributes %j have the fault %j', (attributes, fault) => expect(faultInLooks(attributes)).toBe(fault));
 
 test('an inline scenario loses the indentation of its HTML', () => {
   expect(dedent('\n    a:\n\n      b: 1\n  ')).toBe('a:\n\n  b: 1\n');

@@ -6,7 +6,7 @@ import {
   SETTING_NAMES,
   type Theme,
 } from '../app/embedded/protocol.ts';
-import { ATTRIBUTES, TAG } from './attributes.ts';
+import { ATTRIBUTES, faultInLooks, TAG } from './attributes.ts';
 import { Frame } from './frame.ts';
 import { themeAround, watchTheme } from './host-theme.ts';
 import { sourceOf } from './source.ts';
@@ -83,7 +83,7 @@ export class KubariumClusterElement extends Base {
   connectedCallback(): void {
     const { signal } = (this.life = new AbortController());
     const height = this.getAttribute('height') ?? '';
-    this.box.style.height = /^\d+$/.test(height) ? `${height}px` : height;
+    this.box.style.height = /^[\d.]+$/.test(height) ? `${height}px` : height;
     this.say('Loading the cluster…', 'status');
     const load = (entries: IntersectionObserverEntry[]): void => {
       // A failure is shown in place and sent as an event.
@@ -104,6 +104,11 @@ export class KubariumClusterElement extends Base {
     if (name === 'theme' || name === 'label') return this.dress();
     this.disconnectedCallback();
     this.connectedCallback();
+  }
+
+  private attributesNamed(names: readonly string[]): Record<string, string> {
+    const present = names.filter((name) => this.hasAttribute(name));
+    return Object.fromEntries(present.map((name) => [name, this.getAttribute(name) ?? '']));
   }
 
   private currentTheme(): Theme {
@@ -145,12 +150,10 @@ export class KubariumClusterElement extends Base {
     const site = this.getAttribute('site') ?? KubariumClusterElement.site;
     const page = new URL(site.replace(/\/?$/, '/embed.html'), document.baseURI);
     if (!/^https?:$/.test(page.protocol)) throw new Error(`The site must be served over HTTP, and ${site} is not.`);
+    const fault = faultInLooks(this.attributesNamed(this.getAttributeNames()));
+    if (fault) throw new Error(fault);
 
-    const settings = Object.fromEntries(
-      ['src', ...SETTING_NAMES]
-        .filter((name) => this.hasAttribute(name))
-        .map((name) => [name, this.getAttribute(name) ?? '']),
-    );
+    const settings = this.attributesNamed(['src', ...SETTING_NAMES]);
     const source = sourceOf(this, signal);
     const setsHeight = !this.hasAttribute('height');
     return new Promise((resolve, reject) => {
