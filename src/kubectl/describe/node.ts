@@ -1,5 +1,7 @@
+import type { Reader } from '../../engine/api/api.ts';
 import { podsByNode } from '../../engine/api/indexes.ts';
 import { lastHeartbeatOf } from '../../engine/controllers/kubelet/node.ts';
+import { wasNeverHeardFrom } from '../../engine/controllers/node-lifecycle/health.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { isFinished } from '../../kube/pod.ts';
 import { milliValue } from '../../kube/quantity.ts';
@@ -47,6 +49,14 @@ function allocationLines(pods: readonly Pod[], room: ResourceList, now: number):
   ];
 }
 
+function leaseLines(api: Reader, node: Node, now: number): string[] {
+  const { name } = node.metadata;
+  if (wasNeverHeardFrom(node))
+    return fields({ Lease: `Failed to get lease: leases.coordination.k8s.io "${name}" not found` });
+  const renewedAt = toTimestamp(lastHeartbeatOf(api, name) ?? now);
+  return section('Lease', fields({ HolderIdentity: name, AcquireTime: UNSET, RenewTime: longTime(renewedAt) }));
+}
+
 function systemLines({ nodeInfo: info }: Node['status']): string[] {
   return fields({
     'Machine ID': info?.machineID,
@@ -64,7 +74,6 @@ function systemLines({ nodeInfo: info }: Node['status']): string[] {
 
 export const describeNode: Describer<Node> = (node, { api, now, events }) => {
   const { metadata, spec, status } = node;
-  const renewedAt = toTimestamp(lastHeartbeatOf(api, metadata.name) ?? now);
   const taints = (spec.taints ?? []).toSorted((a, b) => compareStrings(`${a.effect},${a.key}`, `${b.effect},${b.key}`));
   const conditions = (status.conditions ?? []).map(
     ({ type, status: state, lastHeartbeatTime, lastTransitionTime, reason, message }) => [
@@ -80,7 +89,7 @@ export const describeNode: Describer<Node> = (node, { api, now, events }) => {
     ...fields({ CreationTimestamp: longTime(metadata.creationTimestamp) }),
     ...listed('Taints', taints.map(formatTaint)),
     ...fields({ Unschedulable: spec.unschedulable ?? false }),
-    ...section('Lease', fields({ HolderIdentity: metadata.name, AcquireTime: UNSET, RenewTime: longTime(renewedAt) })),
+    ...leaseLines(api, node, now),
     ...section(
       'Conditions',
       grid(['Type', 'Status', 'LastHeartbeatTime', 'LastTransitionTime', 'Reason', 'Message'], conditions),

@@ -42,6 +42,12 @@ export function unhealthyTaintOf(node: Node): string | undefined {
   return ready && own(TAINT_IF_READY_IS, ready.status);
 }
 
+/** Whether a node has been without power since it was made, so that it never had a heartbeat or a Lease. */
+export function wasNeverHeardFrom(node: Node): boolean {
+  const ready = conditionOf(node, 'Ready');
+  return isPoweredOff(node) && (!ready || ready.reason === NEVER_POSTED.reason);
+}
+
 export function withTaints(node: Node, taints: Taint[]): Node {
   return { ...node, spec: { ...node.spec, taints: taints.length > 0 ? taints : undefined } };
 }
