@@ -1,10 +1,10 @@
 import type { core, Labels, Node, ResourceList } from '../kube/types.ts';
-import { HOSTNAME_LABEL, REGION_LABEL, ZONE_LABEL } from '../kube/well-known.ts';
+import { HOSTNAME_LABEL, KUBERNETES_VERSION, REGION_LABEL, ZONE_LABEL } from '../kube/well-known.ts';
 import { makeNode } from './node.ts';
 
 const DEFAULT_CAPACITY = { cpu: '4', memory: '16Gi', 'ephemeral-storage': '100Gi', pods: '110' };
 
-/** Equal nodes in one zone, labelled as a kubelet and a cloud provider label them. */
+/** Equal nodes in one zone, with the labels and version that a kubelet and a cloud provider give them. */
 export class ZoneBuilder {
   private zone = 'zone-a';
   private prefix?: string;
@@ -57,10 +57,13 @@ export class ZoneBuilder {
   obj(): Node[] {
     return Array.from({ length: this.count }, (_, index) => {
       const name = `${this.prefix ?? `${this.zone}-`}${index + 1}`;
-      return this.template
+      const node = this.template
         .name(name)
         .labels({ [HOSTNAME_LABEL]: name, [ZONE_LABEL]: this.zone })
         .obj();
+      // The API server fills in the other fields, as blanks.
+      node.status.nodeInfo = { kubeletVersion: KUBERNETES_VERSION } as core.INodeSystemInfo;
+      return node;
     });
   }
 }

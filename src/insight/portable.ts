@@ -34,12 +34,18 @@ function without<V>(
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
+/** What the manifest of another node like this one says of its status. */
+export function statusToRegister({ status }: Node): JsonObject {
+  const { capacity, allocatable, nodeInfo } = status;
+  const kubeletVersion = nodeInfo?.kubeletVersion;
+  return { capacity, allocatable, ...(kubeletVersion && { nodeInfo: { kubeletVersion } }) };
+}
+
 /** Takes out what a cluster chose for an object, which another cluster would refuse or choose differently. */
 function dropAssigned(draft: KubeObject, original: KubeObject): void {
   const spec = draft.spec as JsonObject;
   if (draft.kind === 'Node') {
-    const { capacity, allocatable } = (original as Node).status;
-    draft.status = { capacity, allocatable };
+    draft.status = statusToRegister(original as Node);
     spec.taints = (original as Node).spec.taints?.filter(({ key }) => !STATUS_TAINT.test(key));
   } else if (draft.kind === 'Service' && (draft as Service).spec.clusterIP !== 'None') {
     spec.clusterIP = spec.clusterIPs = undefined;

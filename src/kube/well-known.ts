@@ -1,4 +1,8 @@
-// Label, annotation and taint keys that several parts of the cluster agree on.
+// Label, annotation and taint keys, and other names that several parts of the cluster agree on.
+
+/** The release that is simulated. */
+export const KUBERNETES_VERSION = 'v1.34.3';
+
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 export const REGION_LABEL = 'topology.kubernetes.io/region';
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';

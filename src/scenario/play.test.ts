@@ -24,6 +24,11 @@ const DEMO = `${WEB}steps:
     run: [kubectl set image deployment/web nginx=nginx:2]
 `;
 
+async function nodeVersions(text: string): Promise<unknown[]> {
+  const { api } = (await setUp(machinery, parseScenario(text))).cluster.engine;
+  return [...new Set(api.list('Node').map(({ status }) => status.nodeInfo?.kubeletVersion))];
+}
+
 async function begin(text = DEMO): Promise<Playthrough> {
   const scenario = parseScenario(text);
   const play = new Playthrough(scenario, await setUp(machinery, scenario), { isWatched: true });
@@ -196,10 +201,20 @@ describe('saving as a scenario', () => {
     const snapshot = (await shopAfter([])).cluster.engine.snapshot();
     const run = new Run(machinery, { seed: 7, snapshot });
     await run.act({ type: 'shell', line: 'kubectl scale deploy cache --replicas=1' });
-    const { steps, passed } = await testScenario(await scenarioFromRun(run, machinery));
+    const text = await scenarioFromRun(run, machinery);
+    const { steps, passed } = await testScenario(text);
     expect([passed, steps[1].goals[0].label]).toEqual([true, 'cache has 1 ready']);
+    expect(await nodeVersions(text)).toEqual(['v1.34.3']);
   });
 });
+
+test.each(['{ preset: bare }', '{ zones: [a, b] }', '{ nodes: [{ name: gpu }] }'])(
+  'the nodes of %s report the simulated version',
+  async (cluster) => {
+    const text = `{ apiVersion: kubarium/v1, kind: Scenario, title: Nodes, cluster: ${cluster} }`;
+    expect(await nodeVersions(text)).toEqual(['v1.34.3']);
+  },
+);
 
 test('one skip reaches the outcome of an outage, and a second finds nothing left', async () => {
   const run = await shopAfter(['kubectl annotate node c1 c2 kubarium/power=off']);

@@ -6,6 +6,7 @@ import { formatTaint } from '../../kube/taints.ts';
 import type { Node } from '../../kube/types.ts';
 import { HOSTNAME_LABEL, POWER_ANNOTATION, ZONE_LABEL } from '../../kube/well-known.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
+import { statusToRegister } from '../portable.ts';
 import type { PodWhy } from '../why/types.ts';
 import { domainName, listed } from '../why/words.ts';
 import type { Idea, Proposal } from './proposal.ts';
@@ -23,16 +24,16 @@ function oneThenAll(nodes: readonly Node[], propose: (names: string[]) => Propos
 }
 
 /** More nodes like one, under the next free names of its series. */
-function addNodes(api: Reader, { metadata, status }: Node, count: number): Proposal {
+function addNodes(api: Reader, model: Node, count: number): Proposal {
+  const { metadata } = model;
   const names: string[] = [];
   const stem = metadata.name.replace(/\d+$/, '');
   for (let n = 1; names.length < count; n++) if (!api.get('Node', `${stem}${n}`)) names.push(`${stem}${n}`);
-  const { capacity, allocatable } = status;
   const manifests = names.map((name) => ({
     apiVersion: 'v1',
     kind: 'Node',
     metadata: { name, labels: { ...metadata.labels, [HOSTNAME_LABEL]: name } },
-    status: { capacity, allocatable },
+    status: statusToRegister(model),
   }));
   const zone = own(metadata.labels, ZONE_LABEL);
   return {

@@ -3,6 +3,7 @@ import type { RegisteredKind } from '../../engine/api/kind.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { groupOf } from '../../kube/meta.ts';
+import { KUBERNETES_VERSION } from '../../kube/well-known.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import { type Call, CONTEXT_NAME } from '../call.ts';
 import type { Command } from '../command.ts';
@@ -14,7 +15,7 @@ import { renderKustomization } from '../kustomization.ts';
 import { indentedJson } from '../print/objects.ts';
 import { align, TABLE } from '../print/text.ts';
 
-const VERSION = { major: '1', minor: '34', gitVersion: 'v1.34.3' };
+const VERSION = { major: '1', minor: '34', gitVersion: KUBERNETES_VERSION };
 const ALL_VERBS = ['create', 'delete', 'deletecollection', 'get', 'list', 'patch', 'update', 'watch'];
 
 export function printTable(call: Call, headings: readonly string[], rows: readonly string[][]): void {
