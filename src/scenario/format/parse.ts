@@ -1,4 +1,6 @@
 import { isRecord } from '../../kube/json.ts';
+import { explainSyntaxError } from '../../kube/manifests/diagnose.ts';
+import { unwrap } from '../../kube/manifests/unwrap.ts';
 import { parseYamlDocuments, type YamlDocument, YamlError } from '../../kube/yaml/read.ts';
 import { lineOf, ScenarioError } from './error.ts';
 import { manifestsOf } from './manifests.ts';
@@ -12,7 +14,9 @@ function readDocuments(source: string): YamlDocument[] {
   try {
     return parseYamlDocuments(source);
   } catch (error) {
-    throw error instanceof YamlError ? new ScenarioError([{ line: error.line, reason: error.reason }]) : error;
+    if (!(error instanceof YamlError)) throw error;
+    const { line, reason } = explainSyntaxError(error, { text: source, line: 1, offset: 0 });
+    throw new ScenarioError([{ line, reason }]);
   }
 }
 
@@ -43,7 +47,8 @@ function refusal(source: string, mistakes: readonly Mistake[]): ScenarioError {
 }
 
 /** Reads a scenario, or throws a `ScenarioError` that gives each mistake with its line. */
-export function parseScenario(source: string): Scenario {
+export function parseScenario(text: string): Scenario {
+  const source = unwrap(text);
   const document = readDocument(source);
   const { data, error } = scenarioShape.safeParse(document);
   if (error) throw refusal(source, [...describeIssues(error.issues, document)]);
