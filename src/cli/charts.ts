@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Cluster } from '../cluster.ts';
 import type { Refusal } from '../insight/import/apply.ts';
-import { ImportError } from '../insight/import/read.ts';
 import { storageSteps } from '../insight/templating/storage.ts';
 import { ManifestError, parseManifests } from '../kube/manifests/index.ts';
 import type { KubeObject } from '../kube/types.ts';
@@ -9,6 +8,7 @@ import type { CommandResult } from '../kubectl/io.ts';
 import { quote, runLine } from '../kubectl/shell/index.ts';
 import { baseName, cleanPath, type Files } from '../render/files.ts';
 import { inProcessRenderers as renderers } from '../render/in-process.ts';
+import { AdvisedError } from './command.ts';
 import { readAll } from './files.ts';
 
 export interface ChartOptions {
@@ -38,6 +38,13 @@ function objectsIn(text: string): KubeObject[] {
     if (error instanceof ManifestError) return [];
     throw error;
   }
+}
+
+function unrendered(path: string, stderr: string): Error {
+  const fault = stderr.trim().replace(/^Error: /, '');
+  return fault.startsWith(`${path}: `)
+    ? new AdvisedError(fault, 'Pull or package the chart again.')
+    : new AdvisedError(`${path}: ${fault}`, 'Correct the chart, or what -f, --set and --release give it.');
 }
 
 /** Runs `helm install`. A chart that does not render is bad input, and throws. One that the cluster turns down is refused. */
@@ -73,6 +80,6 @@ export async function installChart(
   for (const { line, stdin } of storageSteps(cluster.engine.api, objectsIn(rendered.stdout))) await shell(line, stdin);
   const installed = await helm('install', '--create-namespace');
   if (installed.exitCode === 0) return [];
-  if (rendered.exitCode !== 0) throw new ImportError({ file: path }, rendered.stderr.trim().replace(/^Error: /, ''));
+  if (rendered.exitCode !== 0) throw unrendered(path, rendered.stderr);
   return [{ place: path, message: installed.stderr.trim() }];
 }

@@ -1,4 +1,5 @@
 // What `kubarium check` prints for people.
+import { DUMP_COMMAND } from '../insight/import/advice.ts';
 import type { Headroom } from '../insight/resilience/headroom.ts';
 import { isOutsideMaxSkew, type Luck } from '../insight/resilience/endings.ts';
 import {
@@ -115,7 +116,7 @@ export function checkText({ workloads, trials, notes }: CheckReport, others: str
     ),
     rows.length > 0
       ? `\n${verdict.join(' and ') || 'Nothing breaks'}, in ${counted(trials.length, 'trial')}.\n`
-      : '\nThere is no workload to check.\n',
+      : `\nThere is no workload to check. Add a Deployment or a StatefulSet, or make a dump: ${DUMP_COMMAND}\n`,
   ]
     .join('')
     .trimStart();

@@ -45,7 +45,7 @@ function findWorkload({ engine }: Cluster, name: string): string {
     .filter(canScale);
   const found = ids.filter((id) => `/${id.toLowerCase()}`.endsWith(`/${name.toLowerCase()}`));
   if (found.length === 1) return found[0];
-  if (found.length > 1) throw new UsageError(`"${name}" could be ${some(found)}`);
+  if (found.length > 1) throw new UsageError(`"${name}" could be ${some(found)}. Name one in full`);
   throw new UsageError(
     `there is no workload with replicas called "${name}"${ids.length > 0 ? `, only ${some(ids.map(shortName))}` : ''}`,
   );

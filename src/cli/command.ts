@@ -1,4 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { closest } from '../kube/spelling.ts';
 import { messageOf } from '../kube/text.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -11,7 +12,17 @@ export interface Command {
   run(argv: string[], terminal: Terminal): Promise<number>;
 }
 
-/** A mistake on the command line itself. */
+/** Its message names the place and the cause, and `advice` is printed under it. */
+export class AdvisedError extends Error {
+  readonly advice: string;
+
+  constructor(message: string, advice: string) {
+    super(message);
+    this.advice = advice;
+  }
+}
+
+/** A mistake on the command line itself. The advice is the command's help. */
 export class UsageError extends Error {}
 
 type Options = NonNullable<ParseArgsConfig['options']>;
@@ -21,7 +32,10 @@ export function readArguments<const T extends Options>(args: string[], options: 
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
-    throw new UsageError(messageOf(error).replace(/\. To specify a positional.*/s, ''));
+    const message = messageOf(error).replace(/\. To specify a positional.*/s, '');
+    const [, unknown] = /^Unknown option '--(.+)'/.exec(message) ?? [];
+    const meant = unknown && closest(unknown, Object.keys(options));
+    throw new UsageError(meant ? `${message}. Did you mean --${meant}?` : message);
   }
 }
 
@@ -33,6 +47,6 @@ export function wholeNumber(flag: string, text: string | undefined): number | un
 
 export function oneOf<T extends string>(flag: string, text: string, choices: readonly T[]): T {
   const chosen = choices.find((choice) => choice === text);
-  if (!chosen) throw new UsageError(`--${flag} takes ${choices.join(' or ')}, not "${text}"`);
-  return chosen;
+  if (chosen) return chosen;
+  throw new UsageError(`--${flag} takes ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}, not "${text}"`);
 }

@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { asFence } from '../app/share/fence.ts';
 import { kubarium } from './kubarium.ts';
 import { serveFiles } from './open.ts';
-import { SITE_POLICY } from './site-files.ts';
+import { serve, SITE_POLICY } from './site-files.ts';
 import { copySite } from './site.ts';
 // Loaded here, so that compiling the engine counts against no test's time.
 import './test.ts';
@@ -15,7 +15,9 @@ import './test.ts';
 const SITE = { 'index.html': 'app', 'embed.html': 'frame', 'embed.js': 'script', 'assets/a.js': 'chunk' };
 const DOCS = join(import.meta.dirname, '../../docs');
 
-function folderWith(files: Record<string, string>): string {
+type Contents = Record<string, string | Uint8Array>;
+
+function folderWith(files: Contents): string {
   const folder = mkdtempSync(join(tmpdir(), 'kubarium-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   for (const [name, text] of Object.entries(files)) {
@@ -49,6 +51,15 @@ describe('site', () => {
     const target = folderWith({ 'index.html': 'mine' });
     expect(() => copySite(folderWith(SITE), target)).toThrow(/index\.html would be overwritten/);
     expect(readdirSync(target)).toEqual(['index.html']);
+  });
+
+  test.each([
+    ['notes.txt', /notes\.txt is not a folder/, /^Name a folder/],
+    ['notes.txt/site', /^cannot write to .*site: not a directory$/, /that you can write to/],
+  ])('says what to name instead of %s', (target, message, advice) => {
+    expect(() => copySite(folderWith(SITE), join(folderWith({ 'notes.txt': 'mine' }), target))).toThrow(
+      expect.objectContaining({ message: expect.stringMatching(message), advice: expect.stringMatching(advice) }),
+    );
   });
 });
 
@@ -96,6 +107,16 @@ describe('open', () => {
     expect((await ask(files, { host: 'docs.example' }))[0]).toBe(403);
   });
 
+  test('says what to do about a port that is in use', async () => {
+    const other = await serve(() => undefined, { port: 0 });
+    onTestFinished(other.close);
+    const port = Number(new URL(other.origin).port);
+    await expect(serveFiles(folderWith(SITE), [], port)).rejects.toMatchObject({
+      message: `port ${port} is in use`,
+      advice: expect.stringContaining('Choose another with --port'),
+    });
+  });
+
   test('the docs give the policy that it serves under', () => {
     expect(readFileSync(join(DOCS, 'embedding.md'), 'utf8').replace(/\s+/g, ' ')).toContain(SITE_POLICY);
   });
@@ -118,7 +139,9 @@ steps:
   const badPod =
     'apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec:\n  restartPolicy: Often\n  containers: [{name: c, image: i}]\n';
 
-  test.each<[string, Record<string, string>, number, RegExp]>([
+  test.each<[string, Contents, number, RegExp]>([
+    ['a scenario in UTF-16 is found', { 'a.yaml': Buffer.from(`\uFEFF${scenario(2)}`, 'utf16le') }, 0, /1 passed/],
+    ['text that is no manifest', { 'a.md': fence('NAME READY\n') }, 2, /a\.md:4: expected an object.*\n +Give YAML/],
     ['other YAML is passed over', { 'a.yaml': scenario(2), 'b.yaml': 'a: [' }, 0, /a\.yaml: Web\n\n1 passed, 0 failed/],
     [
       'an unmet goal',
@@ -128,6 +151,21 @@ steps:
     ],
     ['a mistake', { 'a.yaml': scenario('some') }, 2, /a\.yaml:9: steps\[0\]\.goals\[0\]\.ready must be/],
     ['a fence, by the lines of its page', { 'a.md': fence(scenario(3)) }, 1, /a\.md:3: Web[^]*a\.md:12: the goal/],
+    ['a page whose lines end in CR', { 'a.md': fence(scenario(3)).replaceAll('\n', '\r') }, 1, /a\.md:12: the goal/],
+    ['a file that was saved with its fence', { 'a.yaml': fence(scenario(3)) }, 1, /a\.yaml:12: the goal/],
+    ['a file whose lines end in CR', { 'a.yaml': scenario(3).replaceAll('\n', '\r') }, 1, /a\.yaml:9: the goal/],
+    [
+      'a no-break space',
+      { 'a.yaml': scenario(2).replace('title: ', 'title:\u00a0') },
+      2,
+      /a\.yaml:3: a no-break space/,
+    ],
+    [
+      'a slip in the kind',
+      { 'a.yaml': scenario(2).replace('Scenario', 'scenario') },
+      2,
+      /a\.yaml: could not be set up/,
+    ],
     ['an indented fence', { 'a.md': fence(scenario(2), '    ') }, 0, /1 passed/],
     ['a quoted fence', { 'a.mdx': fence(scenario(2), '> ') }, 0, /1 passed/],
     [
@@ -164,7 +202,12 @@ steps:
       2,
       /another host[^]*1 not played/,
     ],
-    ['a src that a template fills in', { 'a.md': '<kubarium-cluster :src="file" />' }, 2, /1 not played/],
+    [
+      'a src that a template fills in',
+      { 'a.md': '<kubarium-cluster :src="file" />' },
+      2,
+      /1 not played\n.*\nWrite one in/,
+    ],
     [
       'an empty fence',
       { 'a.md': '```kubarium\n```' },

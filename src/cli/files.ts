@@ -1,19 +1,25 @@
 // The file system, as the commands need it.
 import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { ImportError } from '../insight/import/read.ts';
-import { MAX_INPUT_BYTES } from '../kube/manifests/index.ts';
+import { SKIPPED_FOLDERS } from '../app/editor/entries.ts';
+import { decodeText, ManifestError, MAX_INPUT_BYTES } from '../kube/manifests/index.ts';
 import { messageOf } from '../kube/text.ts';
 import { type Files, joinPath, KUSTOMIZATION_NAMES, textOrBytes } from '../render/files.ts';
+import { adviceOnContent, adviceOnPath } from './advice.ts';
+import { AdvisedError } from './command.ts';
 
-const SKIPPED_FOLDERS = ['.git', 'node_modules'];
+/** The system's words for what went wrong, without its code and the call. */
+export function causeOf(error: unknown): string {
+  const { errno = 0 } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+}
 
 function reading<T>(file: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    const { errno = 0 } = error as NodeJS.ErrnoException;
-    throw new ImportError({ file }, getSystemErrorMap().get(errno)?.[1] ?? messageOf(error));
+    const { code } = error as NodeJS.ErrnoException;
+    throw new AdvisedError(`${file || '""'}: ${causeOf(error)}`, adviceOnPath(file, code));
   }
 }
 
@@ -22,12 +28,24 @@ export function statsOf(path: string): Stats {
 }
 
 export function readBytes(path: string): Uint8Array {
-  if (statsOf(path).size > MAX_INPUT_BYTES)
-    throw new ImportError({ file: path }, `the file is too large: the limit is ${MAX_INPUT_BYTES / 2 ** 20} MB`);
-  return reading(path, () => readFileSync(path));
+  if (statsOf(path).size <= MAX_INPUT_BYTES) return reading(path, () => readFileSync(path));
+  const fault = `the file is too large: the limit is ${MAX_INPUT_BYTES / 2 ** 20} MB`;
+  throw new AdvisedError(`${path}: ${fault}`, adviceOnContent(fault));
 }
 
-/** The files under a folder, by name. Links are followed, but to each folder only once. */
+export function textOf(name: string, bytes = readBytes(name)): string {
+  try {
+    return decodeText(bytes);
+  } catch (error) {
+    if (!(error instanceof ManifestError)) throw error;
+    throw new AdvisedError(`${name}: ${error.reason}`, adviceOnContent(error.reason));
+  }
+}
+
+/**
+ * The files under a folder, by name. Links are followed, but to each folder only once. One that leads nowhere fails only
+ * if it is read, and is left out if it is hidden, as an editor's lock is.
+ */
 export function* walk(
   folder: string,
   enters: (folder: string) => boolean = () => true,
@@ -38,7 +56,8 @@ export function* walk(
   seen.add(real);
   for (const name of reading(folder, () => readdirSync(folder)).sort()) {
     const path = joinPath(folder, name);
-    if (!statsOf(path).isDirectory()) yield path;
+    if (!existsSync(path)) yield* name.startsWith('.') ? [] : [path];
+    else if (!statsOf(path).isDirectory()) yield path;
     else if (!SKIPPED_FOLDERS.includes(name) && enters(path)) yield* walk(path, enters, seen);
   }
 }

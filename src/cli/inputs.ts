@@ -1,19 +1,19 @@
 // What the arguments of a command name. All of it is read before anything runs.
 import { sep } from 'node:path';
 import { type Found, ImportError, readFiles, type SourceFile } from '../insight/import/read.ts';
-import { decodeText } from '../kube/manifests/index.ts';
-import { messageOf } from '../kube/text.ts';
 import { baseName, cleanPath, dirName, type Files, KUSTOMIZATION_NAMES } from '../render/files.ts';
 import { KIND } from '../scenario/format/recognise.ts';
 import type { Scenario } from '../scenario/format/schema.ts';
 import { SAVED_RUN } from '../scenario/from-manifests.ts';
-import { UsageError } from './command.ts';
-import { isChart, kustomizationIn, readAll, readBytes, statsOf, walk } from './files.ts';
+import { adviceOnContent, NAME_MANIFESTS } from './advice.ts';
+import { AdvisedError, UsageError } from './command.ts';
+import { isChart, kustomizationIn, readAll, readBytes, statsOf, textOf, walk } from './files.ts';
 import { buildFolder } from './kustomizations.ts';
 import { readScenario } from './scenarios.ts';
 import type { Terminal } from './terminal.ts';
 
 const MANIFEST_NAME = /\.(ya?ml|json)(\.gz)?$/i;
+const STANDARD_INPUT = 'standard input';
 
 export type Input =
   | { type: 'objects'; found: Found[] }
@@ -49,15 +49,15 @@ async function manifestsIn(folder: string, terminal: Terminal): Promise<SourceFi
   const paths = [...walk(folder, enters)].filter((path) => MANIFEST_NAME.test(path) && !baseName(path).startsWith('.'));
   for (const inner of skipped)
     await terminal.err(`Left out ${inner}: a chart or a kustomization runs only when it is named.\n`);
-  if (paths.length === 0)
-    throw new ImportError({ file: folder }, 'there is no .yaml, .yml or .json file in this folder');
-  return paths.map(sourceFile);
+  if (paths.length > 0) return paths.map(sourceFile);
+  const advice = skipped.length > 0 ? `Name the one to run, such as ${skipped[0]}` : NAME_MANIFESTS;
+  throw new AdvisedError(`${folder}: there is no .yaml, .yml or .json file in this folder`, advice);
 }
 
 async function open(given: string, terminal: Terminal): Promise<Input | Unread> {
-  if (given === '-') return { type: 'files', files: [streamed('standard input', terminal.readInput)] };
+  if (given === '-') return { type: 'files', files: [streamed(STANDARD_INPUT, terminal.readInput)] };
   if (/^https?:\/\//.test(given))
-    throw new ImportError({ file: given }, 'nothing is downloaded: save it as a file first');
+    throw new AdvisedError(`${given}: nothing is downloaded`, 'Save it as a file, and name that.');
   const path = cleanPath(given.replaceAll(sep, '/'));
   if (statsOf(given).isDirectory()) {
     if (isChart(path)) return { type: 'chart', path, files: readAll(walk(path)) };
@@ -71,41 +71,56 @@ async function open(given: string, terminal: Terminal): Promise<Input | Unread> 
   return { type: 'files', files: [sourceFile(given)] };
 }
 
+async function textIn(source: SourceFile): Promise<string> {
+  const content = await source.read();
+  return typeof content === 'string' ? content : textOf(source.name, content);
+}
+
 /** The scenarios among the files of one argument, and then all its other objects as one. */
 async function inputsOf(files: readonly SourceFile[], read: readonly Found[][]): Promise<Input[]> {
   const isScenario = (found: Found[]): boolean =>
     found.some(({ object }) => object.kind === KIND && object.apiVersion.startsWith('kubarium/'));
   const inputs: Input[] = [];
-  for (const source of files.filter((_, i) => isScenario(read[i]))) {
-    const content = await source.read();
-    const text = typeof content === 'string' ? content : decodeText(content);
-    inputs.push({ type: 'scenario', file: source.name, scenario: readScenario(source.name, text) });
-  }
+  for (const source of files.filter((_, i) => isScenario(read[i])))
+    inputs.push({ type: 'scenario', file: source.name, scenario: readScenario(source.name, await textIn(source)) });
   return [...inputs, { type: 'objects', found: read.filter((found) => !isScenario(found)).flat() }];
 }
 
-/** Throws an error that names the file, the line and the cause. */
+async function objectsIn(files: readonly SourceFile[], terminal: Terminal): Promise<Found[][]> {
+  try {
+    return await readFiles(files, {
+      onProgress: ({ file, fraction }) => void terminal.status(`Reading ${file}: ${Math.floor(fraction * 100)}%`),
+    });
+  } catch (error) {
+    if (!(error instanceof ImportError)) throw error;
+    const source = files.find(({ name }) => name === error.file);
+    throw new AdvisedError(error.message, adviceOnContent(error.reason, source && (await textIn(source))));
+  } finally {
+    terminal.status('');
+  }
+}
+
+function nothingIn(names: readonly string[]): Error {
+  const places = names.map((name) => (name === '-' ? STANDARD_INPUT : name)).join(', ');
+  const advice = names.includes('-')
+    ? 'Run the command before the pipe by itself, to see why it prints none. kubectl needs -o yaml, and -A for all namespaces.'
+    : NAME_MANIFESTS;
+  return new AdvisedError(`${places}: there is no Kubernetes object in ${names.length > 1 ? 'them' : 'it'}`, advice);
+}
+
+/** Throws an error that names the file, the line and the cause, and says what to do. */
 export async function readInputs(names: readonly string[], terminal: Terminal): Promise<Input[]> {
   if (names.length === 0) throw new UsageError('name at least one file or folder, or - for standard input');
   const opened: (Input | Unread)[] = [];
   for (const name of names) opened.push(await open(name, terminal));
-  const read = await readFiles(
-    opened.flatMap((input) => (input.type === 'files' ? input.files : [])),
-    { onProgress: ({ file, fraction }) => void terminal.status(`Reading ${file}: ${Math.floor(fraction * 100)}%`) },
-  ).catch((error: unknown) => {
-    if (!messageOf(error).endsWith('has no kind')) throw error;
-    throw new Error(`${messageOf(error)}. Add its apiVersion and kind, or give a chart's values with -f`);
-  });
-  terminal.status('');
+  const files = opened.flatMap((input) => (input.type === 'files' ? input.files : []));
+  const read = await objectsIn(files, terminal);
   const inputs: Input[] = [];
   for (const input of opened) {
     inputs.push(
       ...(input.type === 'files' ? await inputsOf(input.files, read.splice(0, input.files.length)) : [input]),
     );
   }
-  if (inputs.every((input) => input.type === 'objects' && input.found.length === 0)) {
-    const file = names.map((name) => (name === '-' ? 'standard input' : name)).join(', ');
-    throw new ImportError({ file }, 'there is no Kubernetes object in it');
-  }
+  if (inputs.every((input) => input.type === 'objects' && input.found.length === 0)) throw nothingIn(names);
   return inputs;
 }

@@ -1,8 +1,9 @@
 // The table of subcommands. A new one is one file and one line here.
 import manifest from '../../package.json' with { type: 'json' };
 import { own } from '../kube/json.ts';
+import { closest } from '../kube/spelling.ts';
 import { messageOf } from '../kube/text.ts';
-import { type Command, EXIT, UsageError } from './command.ts';
+import { AdvisedError, type Command, EXIT, UsageError } from './command.ts';
 import type { Terminal } from './terminal.ts';
 
 const COMMANDS: Record<string, { summary: string; load(): Promise<Command> }> = {
@@ -32,6 +33,16 @@ ${rows.join('')}
 
 const asksForHelp = (word: string): boolean => word === '--help' || word === '-h';
 
+function unknownCommand(name: string): string {
+  const meant = /[./]/.test(name) ? `run ${name}` : closest(name, Object.keys(COMMANDS));
+  return `error: unknown command "${name}"${meant ? `. Did you mean "kubarium ${meant}"?` : ''}\n\n`;
+}
+
+function adviceIn(error: unknown, name: string): string {
+  if (error instanceof AdvisedError) return `${error.advice}\n`;
+  return error instanceof UsageError ? `See "kubarium ${name} --help".\n` : '';
+}
+
 /** Runs a command line, and answers its exit code. */
 export async function kubarium([name = '', ...argv]: string[], terminal: Terminal): Promise<number> {
   if (name === 'help') return kubarium([...argv.slice(0, 1), '--help'], terminal);
@@ -39,7 +50,7 @@ export async function kubarium([name = '', ...argv]: string[], terminal: Termina
   if (['--version', '-v', 'version'].includes(name)) return terminal.out(`${manifest.version}\n`).then(() => EXIT.fine);
   const entry = own(COMMANDS, name);
   if (!entry) {
-    await terminal.err(name ? `error: unknown command "${name}"\n\n${overview()}` : overview());
+    await terminal.err((name && unknownCommand(name)) + overview());
     return EXIT.badInput;
   }
 
@@ -49,8 +60,7 @@ export async function kubarium([name = '', ...argv]: string[], terminal: Termina
     return await command.run(argv, terminal);
   } catch (error) {
     terminal.status('');
-    const advice = error instanceof UsageError ? `\nSee "kubarium ${name} --help".` : '';
-    await terminal.err(`error: ${messageOf(error)}${advice}\n`);
+    await terminal.err(`error: ${messageOf(error)}\n${adviceIn(error, name)}`);
     return EXIT.badInput;
   }
 }

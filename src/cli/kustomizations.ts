@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { parse, relative, resolve, sep } from 'node:path';
+import { isAbsolute, parse, relative, resolve, sep } from 'node:path';
 import { isRecord } from '../kube/json.ts';
 import type { KubeObject } from '../kube/types.ts';
 import { parseYamlDocuments } from '../kube/yaml/read.ts';
 import { joinPath, RenderError, textOrBytes, toText } from '../render/files.ts';
 import { renderKustomization } from '../render/kustomize/index.ts';
+import { CORRECT_IT } from './advice.ts';
+import { AdvisedError } from './command.ts';
 import { kustomizationIn, readBytes, statsOf } from './files.ts';
 
 function stringsIn(value: unknown): string[] {
@@ -52,6 +54,11 @@ export async function buildFolder(folder: string): Promise<KubeObject[]> {
     return await renderKustomization(files, fromRoot(folder));
   } catch (error) {
     if (!(error instanceof RenderError)) throw error;
-    throw new RenderError(error.reason, relative('.', resolve(root, error.file)), error.line);
+    const asGiven = (path: string): string => (isAbsolute(folder) ? root + path : relative('.', root + path) || '.');
+    const [top] = fromRoot(folder).split('/');
+    const reason = error.reason.replace(/(?<=')[^' ]+(?=')/g, (word) =>
+      word.startsWith(`${top}/`) ? asGiven(word) : word,
+    );
+    throw new AdvisedError(new RenderError(reason, asGiven(error.file), error.line).message, CORRECT_IT);
   }
 }

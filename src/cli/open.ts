@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { basename, relative, resolve, sep } from 'node:path';
-import { EXIT, readArguments, UsageError, wholeNumber } from './command.ts';
-import { readBytes, statsOf, walk } from './files.ts';
+import { AdvisedError, EXIT, readArguments, UsageError, wholeNumber } from './command.ts';
+import { causeOf, readBytes, statsOf, walk } from './files.ts';
 import { builtSite, filesOf, serve, type Serving, SITE_POLICY } from './site-files.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -36,15 +36,23 @@ interface Offered {
 function offeredBy(path: string): Offered[] {
   const name = basename(resolve(path));
   if (!statsOf(path).isDirectory()) return [{ name, path }];
-  return Array.from(walk(path), (file) => ({ name: [name, ...relative(path, file).split(sep)].join('/'), path: file }));
+  const files = [...walk(path)].filter((file) => statsOf(file).isFile());
+  return files.map((file) => ({ name: [name, ...relative(path, file).split(sep)].join('/'), path: file }));
+}
+
+function cannotListen(port: number, error: unknown): never {
+  const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+  const fault = isTaken ? `port ${port} is in use` : `cannot listen on port ${port}: ${causeOf(error)}`;
+  throw new AdvisedError(fault, 'Choose another with --port, or leave that out to take any free one.');
 }
 
 /** The files are asked for by number, under a key that only the printed address holds, so no other file can be named. */
 export async function serveFiles(site: string, paths: readonly string[], port = 0): Promise<Serving & { url: string }> {
   const list = (): Offered[] => {
     const all = paths.flatMap(offeredBy);
-    if (all.length > MAX_FILES) throw new Error(`that is ${all.length} files, and the most is ${MAX_FILES}`);
-    return all;
+    if (all.length <= MAX_FILES) return all;
+    const fault = `${paths.join(', ')}: that is ${all.length} files, and the most is ${MAX_FILES}`;
+    throw new AdvisedError(fault, 'Name a smaller folder.');
   };
   let offered = list();
   const key = randomBytes(12).toString('hex');
@@ -60,7 +68,7 @@ export async function serveFiles(site: string, paths: readonly string[], port = 
       return file && { name: 'bytes', body: readBytes(file.path) };
     },
     { port, policy: `${SITE_POLICY}; frame-ancestors 'none'` },
-  );
+  ).catch((error: unknown) => cannotListen(port, error));
   return { ...serving, url: `${serving.origin}/${paths.length > 0 ? `?opened=${key}` : ''}` };
 }
 
@@ -75,11 +83,10 @@ function showInBrowser(url: string): void {
 export async function run(argv: string[], terminal: Terminal): Promise<number> {
   const { values, positionals } = readArguments(argv, { port: { type: 'string' }, 'no-browser': { type: 'boolean' } });
   const port = wholeNumber('port', values.port) ?? 0;
-  if (port > MAX_PORT) throw new UsageError(`--port takes a number up to ${MAX_PORT}`);
-  const { server, url } = await serveFiles(builtSite(), positionals, port).catch((error: unknown) => {
-    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
-    throw new Error(`port ${port} is in use. Choose another, or leave out --port`);
-  });
+  if (port > MAX_PORT) throw new UsageError(`--port takes a number up to ${MAX_PORT}, not ${port}`);
+  const { server, url } = await serveFiles(builtSite(), positionals, port);
+  for (const folder of positionals.filter((path) => offeredBy(path).length === 0))
+    await terminal.err(`There is no file in ${folder} yet. Add some, and visit the address again.\n`);
   await terminal.out(`Kubarium is at ${url}\nPress Ctrl-C to stop.\n`);
   if (!values['no-browser']) showInBrowser(url);
   await once(server, 'close');

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +9,7 @@ import { kubarium } from './kubarium.ts';
 // Loaded up front, so that no test's time goes on it.
 import './check.ts';
 import './run.ts';
+import './test.ts';
 
 const DUMP = fileURLToPath(new URL('../insight/import/fixtures/nodes-and-all.yaml', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'kubarium-'));
@@ -35,6 +36,16 @@ const FILES = {
   'typo.yaml': deployment(1).replace('replicas', 'replica'),
   'empty.yaml': '# nothing\n',
   'many/inner/web.yaml.gz': gzipSync(deployment(4)),
+  'nothing.yaml': '',
+  'table.txt': 'NAME READY\nweb 1/1\n',
+  'wide.txt': 'NAME   READY\nweb    1/1\n',
+  'cut.yaml': 'apiVersion: v1\nitems:\n- {apiVersion: v1, kind: Pod, metadata: {name: a}}\n',
+  'cut.yaml.gz': gzipSync(deployment(1)).subarray(0, 40),
+  'complaint.yaml': 'Unable to connect to the server: timeout\n',
+  'files.zip': Uint8Array.of(0x50, 0x4b, 3, 4, 0, 0, 0, 0),
+  'cut.tgz': 'cut',
+  'notes/README.md': '# Not a manifest',
+  'apps/lost/kustomization.yaml': 'resources: [gone.yaml]',
   'many/README.md': '# Not a manifest',
   'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 1.0.0\n',
   'chart/templates/web.yaml': deployment('{{ required "set a count" .Values.count }}'),
@@ -51,6 +62,8 @@ for (const [name, content] of Object.entries(FILES)) {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), content);
 }
+// An editor's lock, a link that is never read, and one that is.
+for (const name of ['many/.#web.yaml', 'many/latest', 'link.yaml']) symlinkSync('nowhere', join(folder, name));
 
 /** A word that starts with `@` is one of the files above. */
 async function cli(line: string | string[], stdin = '') {
@@ -80,7 +93,8 @@ test.each([
   ['run @chart --set count=2', 0, /2 pods placed/],
   ['run @chart -f @five.yaml', 0, /5 pods placed/],
   ['run @overlay', 0, /7 pods placed/],
-  ['run @source.yaml', 0, /0 pods placed/],
+  ['run @source.yaml', 0, /^There are no pods\. Add a workload.*\n\n0 pods placed/],
+  ['check @node.yaml', 0, /no workload to check\. Add a Deployment/],
   ['run @huge.yaml', 1, /6 Insufficient cpu[^]*No node has enough CPU[^]*2 Pending/],
   ['run @typo.yaml', 1, /typo\.yaml: line 1\n.*unknown field "spec\.replica"/],
   ['check @web.yaml --only node,rollout', 0, /Deployment web +3\/3 +2\/3 back in[^]*Nothing breaks, in 7 trials/],
@@ -95,21 +109,67 @@ test.each([
 });
 
 test.each([
-  ['fly', /unknown command "fly"/],
-  ['run', /name at least one file/],
-  ['run --fast @web.yaml', /Unknown option '--fast'/],
-  ['run @web.yaml -o xml', /--output takes text or json/],
-  ['run @web.yaml --seed x', /--seed takes a whole number/],
-  ['run @web.yaml --set a=b', /are for charts/],
-  ['run @none.yaml', /none\.yaml: no such file or directory/],
-  ['run @web.yaml @tabs.yaml -o json', /tabs\.yaml: line 4: .*tab/],
-  ['run @empty.yaml', /empty\.yaml: there is no Kubernetes object/],
-  ['run @chart', /web\.yaml:5.*set a count/],
-  ['run @faulty-scenario.yaml', /faulty-scenario\.yaml: line \d+: [^]*title/],
-  ['check @tabs.yaml', /tabs\.yaml: line 4/],
-  ['check @web.yaml --headroom db', /no workload with replicas called "db", only web/],
-])('kubarium %s says what is wrong, and prints nothing else', async (line, stderr) => {
+  ['fly', /unknown command "fly"\n\n[^]*Usage/],
+  ['chek', /Did you mean "kubarium check"\?/],
+  ['web.yaml', /Did you mean "kubarium run web\.yaml"\?/],
+])('kubarium %s lists the commands', async (line, stderr) => {
   expect(await cli(line)).toEqual({ exitCode: 2, stdout: '', stderr: expect.stringMatching(stderr) });
+});
+
+const HELP = /^See "kubarium \w+ --help"/;
+
+test.each([
+  ['run', /name at least one file/, HELP],
+  ['run --fast @web.yaml', /Unknown option '--fast'$/, HELP],
+  ['run --sed 2 @web.yaml', /Did you mean --seed\?/, HELP],
+  ['run @web.yaml --seed', /argument missing/, HELP],
+  ['run @web.yaml -o xml', /--output takes text or json/, HELP],
+  ['run @web.yaml --seed x', /--seed takes a whole number/, HELP],
+  ['run @web.yaml --set a=b', /are for charts/, HELP],
+  ['run @web.yaml -n Shop', /--namespace takes .*lower-case.*not "Shop"/, HELP],
+  ['run @absent.txt', /absent\.txt: no such file or directory/, /^Check the path\.$/],
+  ['run absent/web.yaml', /absent\/web\.yaml: no such file/, /which starts from /],
+  ['run @web.yml', /web\.yml: no such file/, /^Did you mean .*web\.yaml\?/],
+  ['run @web.yaml/x', /not a directory/, /^Check the path/],
+  ['run @link.yaml', /link\.yaml: no such file/, /a link that leads nowhere/],
+  ['run @notes', /notes: there is no \.yaml/, /^Name manifests.*kubectl get/],
+  ['run @apps', /apps: there is no \.yaml/, /^Name the one to run, such as .*lost/],
+  ['run -', /standard input: there is no Kubernetes object/, /before the pipe/],
+  ['run @empty.yaml @nothing.yaml', /empty\.yaml, .*nothing\.yaml: there is no Kubernetes object/, /^Name manifests/],
+  ['run @web.yaml @tabs.yaml -o json', /tabs\.yaml: line 4: .*tab/, /^Correct it there/],
+  ['run @five.yaml', /five\.yaml: line 1: the object has no kind/, /values .* -f/],
+  ['run @table.txt', /table\.txt: line 1: expected an object/, /add -o yaml/],
+  ['run @wide.txt', /wide\.txt: line 1: this is a kubectl table/, /^For a whole cluster: kubectl get/],
+  ['run @chart/templates', /web\.yaml: line 5: .*unrendered template/, /name the chart's folder/],
+  ['run @complaint.yaml', /complaint\.yaml: line 1/, /kubectl's own complaint/],
+  ['run @cut.yaml', /cut\.yaml: line \d: .*cut off/, /make the file again/],
+  ['run @cut.yaml.gz', /cut\.yaml\.gz: the gzip file is damaged/, /copy the file again/],
+  ['run @files.zip', /files\.zip: .*archive/, /^Unpack it/],
+  ['run @cut.tgz', /^error: [^:]*cut\.tgz: this is not a gzipped archive/, /package the chart again/],
+  ['run @chart', /web\.yaml:5.*set a count/, /^Correct the chart, or what -f/],
+  ['run @chart -f @notes', /notes: .*directory/, /^Name a file inside/],
+  ['run @chart -f -', /-: no such file/, /^Standard input cannot be given here/],
+  ['run @apps/lost', /kustomization\.yaml:1: '\/.*lost\/gone\.yaml': no such file/, /^Correct it there/],
+  ['run @faulty-scenario.yaml', /faulty-scenario\.yaml: line \d+: [^]*title/, /^Correct it there/],
+  ['check @tabs.yaml', /tabs\.yaml: line 4/, /^Correct it there/],
+  ['check @web.yaml --only pod', /--only takes zone, node, upgrade or rollout, not "pod"/, HELP],
+  ['check @web.yaml --limit 0', /at least 1/, HELP],
+  ['check @web.yaml --headroom db', /no workload with replicas called "db", only web/, HELP],
+  ['test', /name a scenario/, HELP],
+  ['test @absent.md', /absent\.md: no such file/, /^Check the path/],
+  ['test @notes', /there is no scenario in .*notes/, /^Write one in/],
+  ['test @cut.yaml.gz', /cut\.yaml\.gz: the gzip file is damaged/, /copy the file again/],
+  ['open --port 70000', /up to 65535, not 70000/, HELP],
+  ['site', /name one folder/, HELP],
+])('kubarium %s says what is wrong, then what to do, and prints nothing else', async (line, fault, advice) => {
+  const { stderr, ...rest } = await cli(line);
+  const lines = stderr.trimEnd().split('\n');
+  expect({ ...rest, advice: lines.pop(), fault: lines.join('\n') }).toEqual({
+    exitCode: 2,
+    stdout: '',
+    fault: expect.stringMatching(fault),
+    advice: expect.stringMatching(advice),
+  });
 });
 
 describe('run -o json', () => {

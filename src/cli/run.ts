@@ -19,6 +19,7 @@ ${INPUT_HELP}
 Exit code: 0 when every pod is placed, 1 when one is Pending or something was refused, 2 on input it cannot read.
 `;
 
+const NO_PODS = 'There are no pods. Add a workload, such as a Deployment, or list what is there with -o json.\n';
 const CHUNK_LENGTH = 1 << 16;
 const STEP = '    ';
 
@@ -68,7 +69,8 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
     await terminal.err(findings.trimStart());
   } else {
     const { stdout } = await cluster.kubectl(['get', 'pods', '--all-namespaces', '--output=wide']);
-    await terminal.out(`${stdout}${findings}\n${totals.join(', ')}.\n`.trimStart());
+    const pods = stdout || (refusals.length > 0 ? '' : NO_PODS);
+    await terminal.out(`${pods}${findings}\n${totals.join(', ')}.\n`.trimStart());
   }
   return pending + refusals.length > 0 ? EXIT.trouble : EXIT.fine;
 }

@@ -1,6 +1,6 @@
 import type { Cluster } from '../cluster.ts';
 import { inProcessMachinery } from '../index.ts';
-import { ImportError } from '../insight/import/read.ts';
+import { placeOf } from '../insight/import/read.ts';
 import { clusterObjects } from '../scenario/format/cluster.ts';
 import { ScenarioError } from '../scenario/format/error.ts';
 import { manifestsOf } from '../scenario/format/manifests.ts';
@@ -8,14 +8,13 @@ import { parseScenario } from '../scenario/format/parse.ts';
 import type { Scenario } from '../scenario/format/schema.ts';
 import { Playthrough } from '../scenario/play.ts';
 import { setUp } from '../scenario/set-up.ts';
+import { CORRECT_IT } from './advice.ts';
+import { AdvisedError } from './command.ts';
 
 function inFile(file: string, error: unknown): unknown {
   if (!(error instanceof ScenarioError)) return error;
-  const [{ line, reason }, ...others] = error.problems;
-  return new ImportError(
-    { file, line },
-    [reason, ...others.map((other) => `line ${other.line}: ${other.reason}`)].join('\n'),
-  );
+  const problems = error.problems.map(({ line, reason }) => `${placeOf({ file, line })}: ${reason}`);
+  return new AdvisedError(problems.join('\n'), CORRECT_IT);
 }
 
 export function readScenario(file: string, text: string): Scenario {

@@ -49,8 +49,9 @@ async function newCluster(
     await cluster.driver.finishWork();
   }
   if (namespace && !engine.api.get('Namespace', namespace)) {
-    const { exitCode, stderr } = await cluster.kubectl(['create', 'namespace', namespace]);
-    if (exitCode !== 0) throw new UsageError(stderr.trim());
+    const { exitCode } = await cluster.kubectl(['create', 'namespace', namespace]);
+    if (exitCode !== 0)
+      throw new UsageError(`--namespace takes up to 63 lower-case letters, digits and inner "-", not "${namespace}"`);
   }
   return cluster;
 }

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EXIT, readArguments, UsageError } from './command.ts';
+import { AdvisedError, EXIT, readArguments, UsageError } from './command.ts';
+import { causeOf } from './files.ts';
 import { builtSite } from './site-files.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -16,12 +17,11 @@ Pages then embed a cluster with the script DIR/embed.js.
 const NEXT = 'Once that folder is served at ADDRESS, give your pages <script src="ADDRESS/embed.js" defer></script>';
 const MARKS_OF_A_COPY = ['embed.js', 'embed.html'];
 
-/** Answers how many files were copied. */
-export function copySite(site: string, target: string): number {
+function copy(site: string, target: string): number {
   const names = readdirSync(site, { recursive: true, encoding: 'utf8' });
   const files = names.filter((name) => statSync(join(site, name)).isFile());
   if (existsSync(target) && !statSync(target).isDirectory())
-    throw new Error(`${target} is not a folder. Name a folder, or one to make`);
+    throw new AdvisedError(`${target} is not a folder`, 'Name a folder, or one to make.');
   const isEarlierCopy = MARKS_OF_A_COPY.every((name) => existsSync(join(target, name)));
   const inTheWay = files
     .map((name) => join(target, name))
@@ -29,7 +29,11 @@ export function copySite(site: string, target: string): number {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       return stats && !(isEarlierCopy && stats.isFile());
     });
-  if (inTheWay) throw new Error(`${inTheWay} would be overwritten. Nothing was copied; give the site its own folder`);
+  if (inTheWay)
+    throw new AdvisedError(
+      `${inTheWay} would be overwritten, so nothing was copied`,
+      `Give the site its own folder, such as ${join(target, 'kubarium')}`,
+    );
 
   // The marks go first, so that a copy that was cut short can be run again.
   for (const name of new Set([...MARKS_OF_A_COPY, ...files])) {
@@ -37,6 +41,16 @@ export function copySite(site: string, target: string): number {
     copyFileSync(join(site, name), join(target, name));
   }
   return files.length;
+}
+
+/** Answers how many files were copied. */
+export function copySite(site: string, target: string): number {
+  try {
+    return copy(site, target);
+  } catch (error) {
+    if (error instanceof AdvisedError) throw error;
+    throw new AdvisedError(`cannot write to ${target}: ${causeOf(error)}`, 'Name a folder that you can write to.');
+  }
 }
 
 export async function run(argv: string[], terminal: Terminal): Promise<number> {

@@ -32,7 +32,10 @@ export function processTerminal(): Terminal {
   return {
     out: writerTo(stdout),
     err: writerTo(stderr),
-    readInput: () => buffer(stdin),
+    readInput() {
+      if (stdin.isTTY) stderr.write('Reading standard input. Paste YAML, then press Ctrl-D on a new line.\n');
+      return buffer(stdin);
+    },
     status(text) {
       if (stderr.isTTY) stderr.write(`\r\x1b[K${text.slice(0, stderr.columns - 1)}`);
     },

@@ -2,13 +2,12 @@
 import { DEFAULT_PRESET, DOCUMENTED, readSettings } from '../app/embedded/settings.ts';
 import { LESSON_IDS } from '../app/lessons/catalog.ts';
 import { ATTRIBUTES, faultInLooks } from '../embed/attributes.ts';
-import { decodeText } from '../kube/manifests/index.ts';
 import { closest } from '../kube/spelling.ts';
 import { messageOf } from '../kube/text.ts';
 import { isScenario } from '../scenario/format/recognise.ts';
 import { SAVED_RUN } from '../scenario/from-manifests.ts';
 import { presets } from '../scenario/presets/index.ts';
-import { readBytes, statsOf, walk } from './files.ts';
+import { statsOf, textOf, walk } from './files.ts';
 import { findInMarkdown } from './test-fences.ts';
 import { findSource } from './test-sources.ts';
 import { type Embed, findTags } from './test-tags.ts';
@@ -45,7 +44,7 @@ function faultIn(attributes: Record<string, string>): string | undefined {
 }
 
 function exampleIn(file: string): Example {
-  const content = file.endsWith('.kubarium') ? { fault: SAVED_RUN } : { text: decodeText(readBytes(file)) };
+  const content = file.endsWith('.kubarium') ? { fault: SAVED_RUN } : { text: textOf(file) };
   return { file, offset: 0, ...content };
 }
 
@@ -72,11 +71,16 @@ function exampleOf(embed: Embed, file: string, root: string | undefined): Exampl
   return { ...place, skip: `it names no scenario, so it shows the preset ${DEFAULT_PRESET}. Give it YAML or a src` };
 }
 
+/** Also with a slip in its first two lines, which is to be reported and not passed over. */
+function isMeantAsScenario(text: string): boolean {
+  return isScenario(text) || (/^apiVersion\W+kubarium/im.test(text) && /^(kind\W+scenario|steps:)/im.test(text));
+}
+
 function filesAt(path: string): string[] {
   if (!statsOf(path).isDirectory()) return [path];
   const isVisible = (folder: string): boolean => !/(^|\/)\.[^/]+$/.test(folder);
   return [...walk(path, isVisible)].filter(
-    (file) => PAGE.test(file) || (DATA.test(file) && isScenario(new TextDecoder().decode(readBytes(file)))),
+    (file) => PAGE.test(file) || (DATA.test(file) && isMeantAsScenario(textOf(file))),
   );
 }
 
@@ -84,7 +88,7 @@ function filesAt(path: string): string[] {
 export function examplesAt(path: string, root?: string): Example[] {
   return filesAt(path).flatMap((file) => {
     if (!PAGE.test(file)) return [exampleIn(file)];
-    const text = decodeText(readBytes(file));
+    const text = textOf(file).replace(/\r\n?/g, '\n');
     const embeds = MARKDOWN.test(file) ? findInMarkdown(text, file) : findTags(text);
     return embeds.map((embed) => exampleOf(embed, file, root));
   });

@@ -6,7 +6,7 @@ const OPENING = /^([\s>]*)(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 
 /** The `kubarium` fences and the tags of a Markdown file. One that is only shown, as code, is none. */
 export function findInMarkdown(markdown: string, file: string): Embed[] {
-  const lines = markdown.split(/\r?\n/);
+  const lines = markdown.split('\n');
   const fences: Embed[] = [];
   const prose = [...lines];
   for (let at = 0; at < lines.length; at++) {

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import { testScenario } from '../index.ts';
-import { decodeText, ManifestError } from '../kube/manifests/index.ts';
+import { ManifestError } from '../kube/manifests/index.ts';
 import { messageOf } from '../kube/text.ts';
 import type { ScenarioReport } from '../scenario/check.ts';
 import { ScenarioError } from '../scenario/format/error.ts';
 import { asScenario } from '../scenario/from-manifests.ts';
-import { EXIT, readArguments, UsageError } from './command.ts';
+import { adviceOnContent } from './advice.ts';
+import { AdvisedError, EXIT, readArguments, UsageError } from './command.ts';
+import { textOf } from './files.ts';
 import type { Terminal } from './terminal.ts';
 import { type Example, examplesAt } from './test-examples.ts';
 
@@ -24,6 +26,8 @@ Plain manifests pass if the cluster accepts them.
 It exits 0 when all passed, 1 when a scenario failed, and 2 when one could not be
 read or set up, or none was played.
 `;
+
+const WRITE_ONE = 'Write one in a kubarium fence, a <kubarium-cluster> tag, or a YAML file of kind Scenario.';
 
 type Result = 'passed' | 'failed' | 'unreadable' | 'skipped';
 
@@ -58,6 +62,7 @@ async function play(example: Example, isVerbose: boolean): Promise<[Result, ...s
     const { line, reason } = error instanceof ManifestError ? error : { line: 1, reason: messageOf(error) };
     const problems = error instanceof ScenarioError ? error.problems : [{ line, reason }];
     const lines = problems.map((problem) => `      ${at(problem.line)}: ${problem.reason}`);
+    if (error instanceof ManifestError) lines.push(`      ${adviceOnContent(reason, example.text)}`);
     return ['unreadable', `✗ ${name}: could not be set up`, ...lines];
   }
 }
@@ -73,14 +78,11 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
   for (const path of positionals) {
     const found =
       path === '-'
-        ? [{ file: 'stdin', offset: 0, text: decodeText(await terminal.readInput()) }]
+        ? [{ file: 'stdin', offset: 0, text: textOf('stdin', await terminal.readInput()) }]
         : examplesAt(path, values.root);
     for (const example of found) examples.set(`${resolve(example.file)}:${example.offset}`, example);
   }
-  if (examples.size === 0) {
-    const advice = 'Write one in a kubarium fence, a <kubarium-cluster> tag, or a YAML file of kind Scenario';
-    throw new Error(`there is no scenario in ${positionals.join(', ')}. ${advice}`);
-  }
+  if (examples.size === 0) throw new AdvisedError(`there is no scenario in ${positionals.join(', ')}`, WRITE_ONE);
 
   const counts: Record<Result, number> = { passed: 0, failed: 0, unreadable: 0, skipped: 0 };
   for (const example of examples.values()) {
@@ -91,6 +93,7 @@ export async function run(argv: string[], terminal: Terminal): Promise<number> {
   const { passed, failed, unreadable, skipped } = counts;
   const others = `${unreadable ? `, ${unreadable} could not be set up` : ''}${skipped ? `, ${skipped} not played` : ''}`;
   await terminal.out(`\n${passed} passed, ${failed} failed${others}\n`);
-  if (unreadable > 0 || passed + failed === 0) return EXIT.badInput;
+  if (skipped === examples.size) throw new AdvisedError('no scenario could be played', WRITE_ONE);
+  if (unreadable > 0) return EXIT.badInput;
   return failed > 0 ? EXIT.trouble : EXIT.fine;
 }

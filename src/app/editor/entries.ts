@@ -7,7 +7,7 @@ export interface Entry {
 }
 
 const MAX_ENTRIES = 10_000;
-const SKIPPED_FOLDERS = ['.git', 'node_modules'];
+export const SKIPPED_FOLDERS: readonly string[] = ['.git', 'node_modules'];
 
 function requireFew(entries: readonly Entry[]): void {
   if (entries.length > MAX_ENTRIES) {
