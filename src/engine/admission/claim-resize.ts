@@ -1,7 +1,7 @@
 import { compareQuantities } from '../../kube/quantity.ts';
 import type { PersistentVolumeClaim, Quantity } from '../../kube/types.ts';
+import { classNameOf } from '../../kube/volumes.ts';
 import type { AdmissionHook } from '../api/admission-hook.ts';
-import { storageClassNameOf } from './default-storage-class.ts';
 import { refusal } from './refusal.ts';
 
 const sizeOf = (claim: PersistentVolumeClaim | undefined): Quantity => claim?.spec.resources?.requests?.storage ?? 0;
@@ -15,7 +15,7 @@ export const claimResize: AdmissionHook<PersistentVolumeClaim> = {
   validate(request, { api }) {
     if (request.old?.status.phase !== 'Bound')
       throw refusal(request, 'Only bound persistent volume claims can be expanded');
-    if (api.get('StorageClass', storageClassNameOf(request.object) ?? '')?.allowVolumeExpansion) return;
+    if (api.get('StorageClass', classNameOf(request.object))?.allowVolumeExpansion) return;
     request.explain(
       'StorageClass must allow expansion',
       'the claim has no StorageClass with allowVolumeExpansion: true',

@@ -1,11 +1,13 @@
 import type { PersistentVolumeClaim } from '../../kube/types.ts';
+import { statedClassOf } from '../../kube/volumes.ts';
+import type { Reader } from '../api/api.ts';
 import type { AdmissionHook } from '../api/admission-hook.ts';
 import { defaultClassName } from './default-class.ts';
 
 const MARKS = ['storageclass.kubernetes.io/is-default-class', 'storageclass.beta.kubernetes.io/is-default-class'];
 
-export function storageClassNameOf({ metadata, spec }: PersistentVolumeClaim): string | undefined {
-  return metadata.annotations?.['volume.beta.kubernetes.io/storage-class'] ?? spec.storageClassName;
+export function defaultStorageClassName(api: Reader): string | undefined {
+  return defaultClassName(api.list('StorageClass'), MARKS);
 }
 
 /** Gives a claim that names no class the default one. An empty name means no class. */
@@ -14,8 +16,8 @@ export const defaultStorageClass: AdmissionHook<PersistentVolumeClaim> = {
   kinds: ['PersistentVolumeClaim'],
   operations: ['CREATE'],
   mutate({ object: claim }, { api }) {
-    if (storageClassNameOf(claim) !== undefined) return undefined;
-    const storageClassName = defaultClassName(api.list('StorageClass'), MARKS);
+    if (statedClassOf(claim) !== undefined) return undefined;
+    const storageClassName = defaultStorageClassName(api);
     return storageClassName ? { ...claim, spec: { ...claim.spec, storageClassName } } : undefined;
   },
 };

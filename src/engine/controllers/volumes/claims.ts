@@ -1,5 +1,4 @@
 // The claim's side of volume binding.
-import { compareStrings } from '../../../kube/json.ts';
 import { keyFor, keyOf, withMetadata } from '../../../kube/meta.ts';
 import type {
   KubeObject,
@@ -16,6 +15,7 @@ import {
   SELECTED_NODE,
   statedClassOf,
 } from '../../../kube/volumes.ts';
+import { defaultStorageClassName } from '../../admission/default-storage-class.ts';
 import { isLeftOutOfDump } from '../../api/absent-references.ts';
 import { type Api, type Context, type Reader, serviceAccountUser, type User } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
@@ -26,10 +26,6 @@ export const BINDER = 'persistentvolume-controller';
 export const BINDER_USER: User = serviceAccountUser('kube-system', 'persistent-volume-binder');
 export const PROVISIONER_ANNOTATION = 'volume.kubernetes.io/storage-provisioner';
 const BETA_PROVISIONER_ANNOTATION = 'volume.beta.kubernetes.io/storage-provisioner';
-const DEFAULT_CLASS_ANNOTATIONS = [
-  'storageclass.kubernetes.io/is-default-class',
-  'storageclass.beta.kubernetes.io/is-default-class',
-];
 
 /** Claims by the volume that they name; those that name none are under ''. */
 export const claimsByVolume = defineIndex('PersistentVolumeClaim', ({ spec }) => [spec.volumeName ?? '']);
@@ -67,14 +63,6 @@ function bind(volume: Volume, claim: Claim, context: Context): void {
   if (claim.status.phase === 'Bound') return;
   const { accessModes, capacity } = volume.spec;
   api.updateStatus(claim, { ...claim.status, phase: 'Bound', accessModes, capacity }, { why });
-}
-
-function defaultClassOf(api: Reader): StorageClass | undefined {
-  return api
-    .list('StorageClass')
-    .filter(({ metadata }) => DEFAULT_CLASS_ANNOTATIONS.some((key) => metadata.annotations?.[key] === 'true'))
-    .sort((a, b) => compareStrings(b.metadata.creationTimestamp ?? '', a.metadata.creationTimestamp ?? ''))
-    .at(0);
 }
 
 function askForProvisioning(claim: Claim, { provisioner }: StorageClass, api: Api): void {
@@ -115,7 +103,7 @@ function findVolume(claim: Claim, context: Context): void {
   const storageClass = api.get('StorageClass', className ?? '');
   const isDelayed = storageClass?.volumeBindingMode === 'WaitForFirstConsumer';
   const volume = reservedVolumeFor(api, claim) ?? (isDelayed ? undefined : freeVolumeFor(api, claim));
-  const storageClassName = className === undefined ? defaultClassOf(api)?.metadata.name : undefined;
+  const storageClassName = className === undefined ? defaultStorageClassName(api) : undefined;
 
   if (volume) bind(volume, claim, context);
   else if (storageClassName)
