@@ -1,11 +1,13 @@
 // Values and their types as Go's messages spell them.
+import { sortedEntries } from './json.ts';
+import type { JsonObject } from './types.ts';
 
 /** A value as Go's `%v` prints it, which is how Kubernetes quotes patches in its errors. */
 export function goValue(value: unknown): string {
   if (value === null || value === undefined) return '<nil>';
   if (Array.isArray(value)) return `[${value.map(goValue).join(' ')}]`;
   if (typeof value !== 'object') return String(value);
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  const entries = sortedEntries(value as JsonObject);
   return `map[${entries.map(([key, item]) => `${key}:${goValue(item)}`).join(' ')}]`;
 }
 

@@ -105,6 +105,10 @@ export function compareStrings(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+export function sortedEntries<V>(map: Readonly<Record<string, V>> | undefined): [string, V][] {
+  return Object.entries(map ?? {}).sort(([a], [b]) => compareStrings(a, b));
+}
+
 /** Compact JSON as Go writes it: keys sorted, and `<`, `>` and `&` escaped. */
 export function goJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(goJson).join(',')}]`;

@@ -15,7 +15,7 @@ import type * as storage from 'kubernetes-models/storage.k8s.io/v1';
 import type * as core from 'kubernetes-models/v1';
 
 export type { admission, apiextensions, apps, autoscaling, batch, core, discovery };
-export type { networking, node, policy, rbac, resource, scheduling, storage };
+export type { networking, rbac, resource };
 
 export type Labels = Record<string, string>;
 export type Quantity = string | number;

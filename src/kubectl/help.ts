@@ -1,10 +1,11 @@
 // Help, made from the command table.
+import { sortedEntries } from '../kube/json.ts';
 import { editDistance } from '../kube/spelling.ts';
 import type { Command } from './command.ts';
 import { COMMAND_GROUPS, ROOT } from './commands/index.ts';
 import { GLOBAL_FLAGS } from './common-flags.ts';
 import type { FlagTable } from './flags.ts';
-import { alignText, sortedEntries } from './print/text.ts';
+import { alignText } from './print/text.ts';
 import type { Route } from './route.ts';
 
 function section(title: string, lines: readonly string[]): string[] {

@@ -1,5 +1,6 @@
 // What `-f` and `-k` name.
 import { qualified } from '../engine/api/errors.ts';
+import { CONFIG_KIND } from '../engine/scheduler/config/types.ts';
 import { schedulerConfigObject } from '../engine/scheduler/index.ts';
 import { aggregate } from '../kube/field-errors.ts';
 import { goJson, isRecord } from '../kube/json.ts';
@@ -11,8 +12,6 @@ import { cleanPath, isFolder, readFile } from '../render/files.ts';
 import type { Call } from './call.ts';
 import { explaining, KubectlError } from './errors.ts';
 import type { Address } from './server.ts';
-
-export const SCHEDULER_CONFIG = 'KubeSchedulerConfiguration';
 
 /** One object of a file, with its namespace filled in. */
 export interface Entry extends Address {
@@ -70,7 +69,7 @@ function toEntry(call: Call, value: unknown, source: string): Entry {
     throw new KubectlError(`unable to decode "${source}": Object 'Kind' is missing in '${goJson(value)}'`);
   }
   explaining(`unable to decode "${source}": `, () => decode({ metadata: value.metadata }, CUSTOM_KIND, []));
-  const given: Manifest = value.kind === SCHEDULER_CONFIG ? schedulerConfigObject(value) : value;
+  const given: Manifest = value.kind === CONFIG_KIND ? schedulerConfigObject(value) : value;
   const [apiVersion, name, written] = [
     given.apiVersion ?? '',
     given.metadata?.name ?? '',

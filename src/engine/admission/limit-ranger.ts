@@ -1,4 +1,4 @@
-import { compareStrings, own } from '../../kube/json.ts';
+import { own, sortedEntries } from '../../kube/json.ts';
 import { isTerminating, withMetadata } from '../../kube/meta.ts';
 import { aggregate } from '../../kube/field-errors.ts';
 import { compareQuantities, milliValue } from '../../kube/quantity.ts';
@@ -41,10 +41,6 @@ function withDefaults(pod: Pod, { spec: { limits = [] } }: LimitRange): Pod {
   };
 }
 
-function sorted(list: ResourceList = {}): [string, ResourceList[string]][] {
-  return Object.entries(list).sort(([a], [b]) => compareStrings(a, b));
-}
-
 /** A minimum needs a request, and a maximum needs a limit, except on a claim. The other amount counts where it is set. */
 function* outOfBounds(bounds: Bounds, bound: 'min' | 'max', resources: Resources): Generator<string> {
   const sides =
@@ -53,7 +49,7 @@ function* outOfBounds(bounds: Bounds, bound: 'min' | 'max', resources: Resources
       : bound === 'min'
         ? ['request', 'limit']
         : ['limit', 'request'];
-  for (const [name, allowed] of sorted(bounds[bound])) {
+  for (const [name, allowed] of sortedEntries(bounds[bound])) {
     const rule = `${bound}imum ${name} usage per ${bounds.type} is ${allowed}`;
     const amounts = sides.map((side) => own(side === 'request' ? resources.requests : resources.limits, name));
     const beyond = amounts.findIndex(
@@ -65,7 +61,7 @@ function* outOfBounds(bounds: Bounds, bound: 'min' | 'max', resources: Resources
 }
 
 function* outOfRatio({ type, maxLimitRequestRatio }: Bounds, { requests, limits }: Resources): Generator<string> {
-  for (const [name, allowed] of sorted(maxLimitRequestRatio)) {
+  for (const [name, allowed] of sortedEntries(maxLimitRequestRatio)) {
     const rule = `${name} max limit to request ratio per ${type} is ${allowed}`;
     const [request, limit] = [requests, limits].map((list) => milliValue(own(list, name) ?? 0));
     if (request === 0) yield `${rule}, but no request is specified or request is 0`;

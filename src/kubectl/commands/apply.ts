@@ -2,6 +2,7 @@ import type { Patch } from '../../engine/api/api.ts';
 import { isApiError } from '../../engine/api/errors.ts';
 import { inVersion } from '../../engine/api/patch.ts';
 import type { Task } from '../../engine/runtime/tasks.ts';
+import { CONFIG_KIND } from '../../engine/scheduler/config/types.ts';
 import { edit, goJson } from '../../kube/json.ts';
 import { groupOf, isTerminating, versionOf } from '../../kube/meta.ts';
 import { createThreeWayMergePatch, createThreeWayStrategicPatch } from '../../kube/patch/index.ts';
@@ -19,7 +20,7 @@ import { KubectlError, prefixed } from '../errors.ts';
 import { listFilter, resourceTitle } from '../filters.ts';
 import { flag, type FlagTable } from '../flags.ts';
 import { lastApplied, withLastApplied } from '../last-applied.ts';
-import { type Entry, hasFiles, readEntries, SCHEDULER_CONFIG, storeEach } from '../manifests.ts';
+import { type Entry, hasFiles, readEntries, storeEach } from '../manifests.ts';
 import { indentedJson, onTheWire, printerFor } from '../print/objects.ts';
 import { findTargets } from '../targets.ts';
 import { DELETION_FLAGS, deleteOptions, untilGone } from './delete.ts';
@@ -103,7 +104,7 @@ export function applyEntry(call: Call, entry: Entry): Applied {
     throw new KubectlError(`from ${manifest.metadata.generateName}: cannot use generate name with apply`);
   }
   if (call.flags.bool('server-side')) return applyOnServer(call, entry);
-  const isSettings = kind.kind === SCHEDULER_CONFIG;
+  const isSettings = kind.kind === CONFIG_KIND;
   const wanted = isSettings ? manifest : withLastApplied(edit(manifest, (draft) => recordCause(call, draft)));
   const live = findLive(call, entry);
   if (!live) return { object: createEntry(call, entry, wanted), outcome: 'created' };

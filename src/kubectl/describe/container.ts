@@ -1,8 +1,8 @@
 import { goValue } from '../../kube/go-values.ts';
-import { compareStrings, getPath } from '../../kube/json.ts';
+import { compareStrings, getPath, sortedEntries } from '../../kube/json.ts';
 import { milliValue } from '../../kube/quantity.ts';
 import type { Container, core, Pod } from '../../kube/types.ts';
-import { NONE, sortedEntries } from '../print/text.ts';
+import { NONE } from '../print/text.ts';
 import { bracketed, fields, indent, longTime, optional, section } from './lines.ts';
 
 function stateLines(title: string, { running, waiting, terminated }: core.IContainerState = {}): string[] {

@@ -1,9 +1,8 @@
 // The form for kinds that have none of their own: every field, under a title made from its key.
 import { goValue } from '../../kube/go-values.ts';
-import { isRecord } from '../../kube/json.ts';
+import { isRecord, sortedEntries } from '../../kube/json.ts';
 import { capitalised } from '../../kube/text.ts';
 import type { JsonObject } from '../../kube/types.ts';
-import { sortedEntries } from '../print/text.ts';
 import { type Describer, fields, indent, tags } from './lines.ts';
 
 const ACRONYMS = ['API', 'URL', 'UID', 'OSB', 'GUID'];

@@ -1,9 +1,10 @@
 // `describe` writes lines whose cells end in tabs, and lines them up at the end.
 import type { Reader } from '../../engine/api/api.ts';
+import { sortedEntries } from '../../kube/json.ts';
 import { controllerOf } from '../../kube/meta.ts';
 import type { KindTypes, KubeObject, Labels } from '../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../kube/well-known.ts';
-import { NONE, pairsOf, sortedEntries } from '../print/text.ts';
+import { NONE, pairsOf } from '../print/text.ts';
 
 export interface Surroundings {
   api: Reader;

@@ -2,7 +2,7 @@ import type { Reader } from '../../engine/api/api.ts';
 import { podsByNode } from '../../engine/api/indexes.ts';
 import { lastHeartbeatOf } from '../../engine/controllers/kubelet/node.ts';
 import { wasNeverHeardFrom } from '../../engine/controllers/node-lifecycle/health.ts';
-import { compareStrings } from '../../kube/json.ts';
+import { compareStrings, sortedEntries } from '../../kube/json.ts';
 import { isFinished } from '../../kube/pod.ts';
 import { milliValue } from '../../kube/quantity.ts';
 import { addResources, isHugePages, podLimits, podRequests } from '../../kube/requests.ts';
@@ -10,7 +10,7 @@ import { formatTaint } from '../../kube/taints.ts';
 import { toTimestamp } from '../../kube/time.ts';
 import type { Node, Pod, ResourceList } from '../../kube/types.ts';
 import { nodeRoles } from '../print/cluster-columns.ts';
-import { since, sortedEntries, UNSET } from '../print/text.ts';
+import { since, UNSET } from '../print/text.ts';
 import { type Describer, fields, grid, indent, listed, longTime, optional, section, tags } from './lines.ts';
 
 const ALWAYS_SHOWN = ['cpu', 'memory', 'ephemeral-storage'];

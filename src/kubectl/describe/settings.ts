@@ -1,7 +1,7 @@
 // Namespaces, and what configures and limits the things in them.
-import { own } from '../../kube/json.ts';
+import { own, sortedEntries } from '../../kube/json.ts';
 import type { LimitRange, ResourceQuota } from '../../kube/types.ts';
-import { formatLabels, sortedEntries } from '../print/text.ts';
+import { formatLabels } from '../print/text.ts';
 import {
   type Describers,
   fields,

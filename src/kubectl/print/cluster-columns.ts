@@ -1,7 +1,8 @@
+import { sortedEntries } from '../../kube/json.ts';
 import { conditionOf } from '../../kube/meta.ts';
 import type { ClusterRoleBinding, Event, Node, ResourceQuota, RoleBinding } from '../../kube/types.ts';
 import { AGE, type Columns, type ColumnsByKind } from './column.ts';
-import { NONE, since, sortedEntries, UNSET } from './text.ts';
+import { NONE, since, UNSET } from './text.ts';
 
 const ROLE_PREFIX = 'node-role.kubernetes.io/';
 const UNKNOWN = '<unknown>';

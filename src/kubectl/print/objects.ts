@@ -1,6 +1,6 @@
 // The formats of `-o` that every command has.
 import { qualified } from '../../engine/api/errors.ts';
-import { goJson, isRecord } from '../../kube/json.ts';
+import { goJson, isRecord, sortedEntries } from '../../kube/json.ts';
 import { evaluateJsonPath, parseJsonPath, printJsonPath } from '../../kube/jsonpath/index.ts';
 import { withMetadata } from '../../kube/meta.ts';
 import { fieldOf, fieldsOf, type Schema, schemaOf, withNulls } from '../../kube/schema/index.ts';
@@ -10,7 +10,6 @@ import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';
 import { explaining, KubectlError } from '../errors.ts';
 import { readInput } from '../manifests.ts';
-import { sortedEntries } from './text.ts';
 
 const FORMATS = ['go-template', 'go-template-file', 'json', 'jsonpath', 'jsonpath-as-json', 'jsonpath-file'].concat([
   'name',

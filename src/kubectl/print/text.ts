@@ -1,5 +1,5 @@
 // Small pieces of kubectl's output.
-import { compareStrings } from '../../kube/json.ts';
+import { sortedEntries } from '../../kube/json.ts';
 import { fromTimestamp } from '../../kube/time.ts';
 import type { Labels } from '../../kube/types.ts';
 
@@ -22,10 +22,6 @@ export function humanDuration(ms: number): string {
 export function since(timestamp: string | null | undefined, now: number): string {
   const then = fromTimestamp(timestamp);
   return then === undefined ? '<unknown>' : humanDuration(now - then);
-}
-
-export function sortedEntries<V>(map: Readonly<Record<string, V>> | undefined): [string, V][] {
-  return Object.entries(map ?? {}).sort(([a], [b]) => compareStrings(a, b));
 }
 
 export function pairsOf(map: Readonly<Record<string, string | number>> | undefined): string[] {

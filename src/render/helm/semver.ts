@@ -1,5 +1,5 @@
 // Versions and ranges as Helm reads them. npm's rules differ on pre-releases, on `!=`, on commas and on short versions.
-import { compareStrings } from '../../kube/json.ts';
+import { comparePrereleases } from '../../kube/semver.ts';
 
 export interface Version {
   /** Major, minor and patch. */
@@ -41,20 +41,8 @@ function compareNumbers(a: Version, b: Version, count = 3): number {
   return at === -1 ? 0 : Math.sign(a.numbers[at] - b.numbers[at]);
 }
 
-function compareLabels(a: string | undefined, b: string | undefined): number {
-  if (a === undefined || b === undefined) return a === undefined ? -1 : 1;
-  const [aIsNumber, bIsNumber] = [/^\d+$/.test(a), /^\d+$/.test(b)];
-  if (aIsNumber && bIsNumber) return Math.sign(Number(a) - Number(b));
-  return Number(bIsNumber) - Number(aIsNumber) || compareStrings(a, b);
-}
-
 export function compareVersions(a: Version, b: Version): number {
-  const order = compareNumbers(a, b);
-  if (order !== 0 || a.prerelease === b.prerelease) return order;
-  if (a.prerelease === '' || b.prerelease === '') return a.prerelease === '' ? 1 : -1;
-  const [left, right] = [a.prerelease.split('.'), b.prerelease.split('.')];
-  const at = [...left, undefined].findIndex((label, i) => label !== right[i]);
-  return compareLabels(left.at(at), right.at(at));
+  return compareNumbers(a, b) || comparePrereleases(a.prerelease, b.prerelease);
 }
 
 function parseBounds(text: string): Bound[] | undefined {

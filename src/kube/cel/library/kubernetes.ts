@@ -1,5 +1,5 @@
 // What Kubernetes adds: quantities, versions, named formats and the authorizer.
-import { compareStrings, own } from '../../json.ts';
+import { own } from '../../json.ts';
 import {
   checkDns1035Label,
   checkDnsLabel,
@@ -9,12 +9,13 @@ import {
   type NameCheck,
 } from '../../names.ts';
 import { NANOS_PER_UNIT, parseQuantity, QuantityError } from '../../quantity.ts';
+import { comparePrereleases } from '../../semver.ts';
 import type { AccessQuestion } from '../types.ts';
 import { CelError, fail, optional, sign, Tagged, type Value } from '../values.ts';
 import type { Library } from './overloads.ts';
 
 type Quantity = Tagged<bigint>;
-type Semver = Tagged<{ numbers: bigint[]; prerelease: string[] }>;
+type Semver = Tagged<{ numbers: bigint[]; prerelease: string }>;
 type Decision = { allowed: boolean; reason?: string };
 type Authorizer = Tagged<{ decide: (question: AccessQuestion) => Decision; about: AccessQuestion }>;
 
@@ -45,14 +46,10 @@ export function quantity(text: string): Quantity {
 
 export function semver(text: string): Semver {
   if (text.split('.').length < 3) fail(text ? 'No Major.Minor.Patch elements found' : 'Version string empty');
-  const [, release, prerelease] =
+  const [, release, prerelease = ''] =
     /^((?:(?:0|[1-9]\d{0,17})\.){2}(?:0|[1-9]\d{0,17}))(?:-([\dA-Za-z.-]+))?(?:\+[\dA-Za-z.-]+)?$/.exec(text) ?? [];
   if (!release) fail(`Invalid character(s) found in version "${text}"`);
-  return new Tagged(
-    'Semver',
-    { numbers: release.split('.').map(BigInt), prerelease: prerelease ? prerelease.split('.') : [] },
-    text.split('+')[0],
-  );
+  return new Tagged('Semver', { numbers: release.split('.').map(BigInt), prerelease }, text.split('+')[0]);
 }
 
 /** Takes `v1.02` for `1.2.0`. */
@@ -66,22 +63,9 @@ function lenientSemver(text: string, normalize: boolean): Semver {
   return semver([...parts, '0', '0'].slice(0, Math.max(3, parts.length)).join('.'));
 }
 
-function compareIdentifiers(a: string, b: string | undefined): number {
-  if (b === undefined) return 1;
-  const [aIsNumber, bIsNumber] = [a, b].map((text) => /^\d+$/.test(text));
-  return aIsNumber && bIsNumber
-    ? sign(Number(a), Number(b))
-    : Number(bIsNumber) - Number(aIsNumber) || compareStrings(a, b);
-}
-
 function compareVersions({ data: a }: Semver, { data: b }: Semver): number {
-  const order = [
-    ...a.numbers.map((number, i) => sign(number, b.numbers[i])),
-    Number(a.prerelease.length === 0) - Number(b.prerelease.length === 0),
-    ...a.prerelease.map((identifier, i) => compareIdentifiers(identifier, b.prerelease.at(i))),
-    sign(a.prerelease.length, b.prerelease.length),
-  ];
-  return order.find(Boolean) ?? 0;
+  const orders = a.numbers.map((number, i) => sign(number, b.numbers[i]));
+  return orders.find(Boolean) ?? comparePrereleases(a.prerelease, b.prerelease);
 }
 
 function ordering<T>(type: string, compare: (a: T, b: T) => number): Library {
