@@ -8,7 +8,7 @@ import { ruleRows } from '../describe/access.ts';
 import { findResource } from '../discovery.ts';
 import { Exit, KubectlError } from '../errors.ts';
 import { flag } from '../flags.ts';
-import { printTable } from './about.ts';
+import { printTable } from '../print/listing.ts';
 
 function canI(call: Call): void {
   const { flags, args, scope } = call;

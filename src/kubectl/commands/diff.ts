@@ -8,7 +8,8 @@ import { Exit, KubectlError } from '../errors.ts';
 import { hasFiles } from '../manifests.ts';
 import { onTheWire } from '../print/objects.ts';
 import { unifiedDiff } from '../print/unified-diff.ts';
-import { APPLY_FLAGS, applyEntry, selectedEntries } from './apply.ts';
+import { APPLY_FLAGS, selectedEntries } from './apply.ts';
+import { applyEntry } from './apply/entry.ts';
 
 const masked = (data: object | undefined, other: object | undefined, side: string) =>
   data &&

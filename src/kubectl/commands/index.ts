@@ -1,8 +1,9 @@
 // The command table. A new command is one file, and one entry here.
 import type { Command } from '../command.ts';
-import { apiResources, apiVersions, config, kustomize, UNAVAILABLE, version } from './about.ts';
+import { apiResources, apiVersions } from './api-resources.ts';
 import { apply } from './apply.ts';
 import { auth } from './auth.ts';
+import { config } from './config.ts';
 import { cordon, uncordon } from './cordon.ts';
 import { create } from './create/index.ts';
 import { remove } from './delete.ts';
@@ -14,6 +15,7 @@ import { events } from './events.ts';
 import { explain } from './explain.ts';
 import { autoscale, expose } from './expose.ts';
 import { get } from './get.ts';
+import { kustomize } from './kustomize.ts';
 import { annotate, label } from './label.ts';
 import { patch } from './patch.ts';
 import { replace } from './replace.ts';
@@ -23,6 +25,8 @@ import { scale } from './scale.ts';
 import { set } from './set/index.ts';
 import { taint } from './taint.ts';
 import { top } from './top.ts';
+import { UNAVAILABLE } from './unavailable.ts';
+import { version } from './version.ts';
 import { wait } from './wait.ts';
 
 export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = {

@@ -7,8 +7,8 @@ import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
 import { ALL_NAMESPACES_FLAG, FIELD_SELECTOR_FLAG, NO_HEADERS_FLAG, SELECTOR_FLAG } from '../common-flags.ts';
 import { flag } from '../flags.ts';
+import { printTable } from '../print/listing.ts';
 import { findTargets, noResourcesFound } from '../targets.ts';
-import { printTable } from './about.ts';
 
 const MEBIBYTE = 2 ** 20;
 

@@ -1,0 +1,17 @@
+import type { Command } from '../command.ts';
+
+/** Commands that need a running container. */
+export const UNAVAILABLE: Command[] = Object.entries({
+  logs: 'no image runs in this cluster, so there are no logs; try "kubectl describe pod" or "kubectl events"',
+  exec: 'no image runs in this cluster, so there is no container to run a command in',
+  attach: 'no image runs in this cluster, so there is nothing to attach to',
+  debug: 'no image runs in this cluster, so there is nothing to debug; try "kubectl describe pod"',
+  cp: 'no image runs in this cluster, so there are no files to copy',
+  'port-forward': 'this cluster has no network, so there is no port to forward',
+  proxy: 'this cluster has no network, so there is nothing to proxy',
+}).map(([name, reason]) => ({
+  name,
+  summary: 'Not possible in a simulated cluster',
+  readOnly: true,
+  unavailable: reason,
+}));
