@@ -1,12 +1,12 @@
 import { ADMINISTRATOR, type User } from '../engine/api/api.ts';
-import { impersonated } from '../engine/api/rbac.ts';
 import type { RegisteredKind } from '../engine/api/kind.ts';
+import { impersonated } from '../engine/api/rbac.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Manifest } from '../kube/types.ts';
 import { KubectlError } from './errors.ts';
-import type { Arguments, Flags } from './flags.ts';
 import type { Io } from './io.ts';
 import { Server } from './server.ts';
+import type { Arguments, Flags } from './usage/flags.ts';
 
 export type DryRun = 'none' | 'client' | 'server';
 

@@ -1,6 +1,6 @@
 import type { Task } from '../engine/runtime/tasks.ts';
 import type { Call } from './call.ts';
-import type { FlagTable } from './flags.ts';
+import type { FlagTable } from './usage/flags.ts';
 
 /** A row of the command table, from which parsing, help and completion all follow. */
 export interface Command {

@@ -4,12 +4,12 @@ import { awaited, Interrupted, type Task } from '../engine/runtime/tasks.ts';
 import { messageOf } from '../kube/text.ts';
 import { Call } from './call.ts';
 import { Exit, formatErrors, KubectlError } from './errors.ts';
-import { type Arguments, parseArguments } from './flags.ts';
-import { helpFor, unknownCommand } from './help.ts';
 import type { Io } from './io.ts';
-import { renderKustomization } from './kustomization.ts';
+import { renderKustomization } from './objects/kustomization.ts';
 import { outputOf } from './print/objects.ts';
-import { route, type Route } from './route.ts';
+import { type Arguments, parseArguments } from './usage/flags.ts';
+import { helpFor, unknownCommand } from './usage/help.ts';
+import { route, type Route } from './usage/route.ts';
 
 /** As a shell reports a command that Ctrl-C ended. */
 export const INTERRUPTED = 130;

@@ -10,7 +10,7 @@ import { matchesRequirement } from '../kube/selectors.ts';
 import type { KubeObject, Pod } from '../kube/types.ts';
 import { ZONE_LABEL } from '../kube/well-known.ts';
 import { progressOf } from '../kubectl/commands/rollout/status.ts';
-import { findResource } from '../kubectl/discovery.ts';
+import { findResource } from '../kubectl/objects/discovery.ts';
 import type { Amount, Condition, Show } from './format/schema.ts';
 
 export interface Verdict {

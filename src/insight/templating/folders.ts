@@ -1,8 +1,8 @@
 // A chart or a kustomization among the terminal's files.
 import { parseManifests } from '../../kube/manifests/index.ts';
 import type { KubeObject } from '../../kube/types.ts';
-import { planRelease } from '../../kubectl/helm/plan.ts';
-import { currentOf, revisionsIn } from '../../kubectl/helm/releases.ts';
+import { planRelease } from '../../kubectl/programs/helm/plan.ts';
+import { currentOf, revisionsIn } from '../../kubectl/programs/helm/releases.ts';
 import { quote } from '../../kubectl/shell/syntax.ts';
 import { filesIn, filesUnder, joinPath, KUSTOMIZATION_NAMES, RenderError } from '../../render/files.ts';
 import { definitionSteps } from './definitions.ts';

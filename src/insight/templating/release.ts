@@ -2,7 +2,7 @@
 import type { Reader } from '../../engine/api/api.ts';
 import { compareStrings, own } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/types.ts';
-import { type Release, revisionsIn } from '../../kubectl/helm/releases.ts';
+import { type Release, revisionsIn } from '../../kubectl/programs/helm/releases.ts';
 import { baseName, type Files, joinPath, readText } from '../../render/files.ts';
 import { findPackages } from '../../render/packages.ts';
 import { releaseOf } from '../fixes/chart-fields.ts';

@@ -4,11 +4,11 @@ import { compareStrings } from '../../kube/json.ts';
 import { groupOf } from '../../kube/meta.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { NO_HEADERS_FLAG } from '../common-flags.ts';
-import { servedKinds, versionsOf } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
+import { servedKinds, versionsOf } from '../objects/discovery.ts';
 import { printTable } from '../print/listing.ts';
+import { NO_HEADERS_FLAG } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 
 const ALL_VERBS = ['create', 'delete', 'deletecollection', 'get', 'list', 'patch', 'update', 'watch'];
 

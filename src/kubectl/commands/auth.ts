@@ -3,12 +3,12 @@ import { groupOf } from '../../kube/meta.ts';
 import { cut } from '../../kube/text.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { ALL_NAMESPACES_FLAG, NO_HEADERS_FLAG } from '../common-flags.ts';
 import { ruleRows } from '../describe/access.ts';
-import { findResource } from '../discovery.ts';
 import { Exit, KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
+import { findResource } from '../objects/discovery.ts';
 import { printTable } from '../print/listing.ts';
+import { ALL_NAMESPACES_FLAG, NO_HEADERS_FLAG } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 
 function canI(call: Call): void {
   const { flags, args, scope } = call;

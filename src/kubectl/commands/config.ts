@@ -1,8 +1,8 @@
 import { type Call, CONTEXT_NAME } from '../call.ts';
 import type { Command } from '../command.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
 import { printTable } from '../print/listing.ts';
+import { flag } from '../usage/flags.ts';
 
 function setContext(call: Call): void {
   const { flags, args, io } = call;

@@ -1,11 +1,11 @@
 import { messageOf } from '../../kube/text.ts';
 import type { Node } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
-import { changeTarget } from '../change.ts';
 import type { Command } from '../command.ts';
-import { DRY_RUN_FLAG, SELECTOR_FLAG } from '../common-flags.ts';
+import { changeTarget } from '../objects/change.ts';
+import { findTargets, type Target } from '../objects/targets.ts';
 import { printerFor } from '../print/objects.ts';
-import { findTargets, type Target } from '../targets.ts';
+import { DRY_RUN_FLAG, SELECTOR_FLAG } from '../usage/common-flags.ts';
 
 /** Nothing is done unless every node exists. */
 export function namedNodes(call: Call): Target[] {

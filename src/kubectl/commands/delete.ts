@@ -5,6 +5,9 @@ import { own } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
+import { KubectlError, prefixed } from '../errors.ts';
+import { select } from '../objects/targets.ts';
+import { type Address, keyAt } from '../server.ts';
 import {
   ALL_FLAG,
   ALL_NAMESPACES_FLAG,
@@ -12,11 +15,8 @@ import {
   FIELD_SELECTOR_FLAG,
   FILE_FLAGS,
   SELECTOR_FLAG,
-} from '../common-flags.ts';
-import { KubectlError, prefixed } from '../errors.ts';
-import { flag, type FlagTable } from '../flags.ts';
-import { type Address, keyAt } from '../server.ts';
-import { select } from '../targets.ts';
+} from '../usage/common-flags.ts';
+import { flag, type FlagTable } from '../usage/flags.ts';
 
 type Doomed = Address & { object: KubeObject };
 

@@ -1,7 +1,6 @@
 import { own } from '../../kube/json.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { ALL_NAMESPACES_FLAG, FILE_FLAGS, SELECTOR_FLAG } from '../common-flags.ts';
 import { ACCESS_DESCRIBERS } from '../describe/access.ts';
 import { describeEvents } from '../describe/events.ts';
 import { describeAnything } from '../describe/generic.ts';
@@ -15,11 +14,12 @@ import { SETTINGS_DESCRIBERS } from '../describe/settings.ts';
 import { STORAGE_DESCRIBERS } from '../describe/storage.ts';
 import { WORKLOAD_DESCRIBERS } from '../describe/workloads.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
-import { hasFiles } from '../manifests.ts';
+import { hasFiles } from '../objects/manifests.ts';
+import { fetchTargets, noResourcesFound, type Reference, select } from '../objects/targets.ts';
 import { alignText } from '../print/text.ts';
-import { fetchTargets, noResourcesFound, type Reference, select } from '../targets.ts';
-import { NO_TYPE_HINT } from './get.ts';
+import { ALL_NAMESPACES_FLAG, FILE_FLAGS, SELECTOR_FLAG } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
+import { NO_TYPE_HINT } from './get/index.ts';
 
 const DESCRIBERS = {
   ...WORKLOAD_DESCRIBERS,

@@ -5,11 +5,11 @@ import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
 import { Exit, KubectlError } from '../errors.ts';
-import { hasFiles } from '../manifests.ts';
+import { hasFiles } from '../objects/manifests.ts';
 import { onTheWire } from '../print/objects.ts';
 import { unifiedDiff } from '../print/unified-diff.ts';
-import { APPLY_FLAGS, selectedEntries } from './apply.ts';
 import { applyEntry } from './apply/entry.ts';
+import { APPLY_FLAGS, selectedEntries } from './apply/index.ts';
 
 const masked = (data: object | undefined, other: object | undefined, side: string) =>
   data &&

@@ -10,10 +10,10 @@ import type { Pod } from '../../kube/types.ts';
 import { MIRROR_ANNOTATION } from '../../kube/well-known.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { DRY_RUN_FLAG, SELECTOR_FLAG } from '../common-flags.ts';
 import { Exit } from '../errors.ts';
-import { listFilter } from '../filters.ts';
-import { flag } from '../flags.ts';
+import { listFilter } from '../objects/filters.ts';
+import { DRY_RUN_FLAG, SELECTOR_FLAG } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 import { namedNodes, setCordoned } from './cordon.ts';
 import { isGone } from './delete.ts';
 

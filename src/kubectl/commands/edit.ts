@@ -1,14 +1,14 @@
 import { equal } from '../../kube/json.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';
-import { patchBetween } from '../change.ts';
 import type { Command } from '../command.ts';
-import { FILE_FLAGS, VALIDATE_FLAG } from '../common-flags.ts';
 import { KubectlError } from '../errors.ts';
-import { readDocuments, storeEach } from '../manifests.ts';
+import { patchBetween } from '../objects/change.ts';
+import { readDocuments, storeEach } from '../objects/manifests.ts';
+import { findTargets } from '../objects/targets.ts';
 import { onTheWire, printerFor, withoutManagedFields } from '../print/objects.ts';
 import { keyAt } from '../server.ts';
-import { findTargets } from '../targets.ts';
+import { FILE_FLAGS, VALIDATE_FLAG } from '../usage/common-flags.ts';
 
 function run(call: Call): void {
   const targets = findTargets(call, call.args, { listsByDefault: true }).map((target) => ({

@@ -3,15 +3,15 @@ import { cut } from '../../kube/text.ts';
 import type { Event, KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { ALL_NAMESPACES_FLAG, NO_HEADERS_FLAG, OUTPUT_FLAGS } from '../common-flags.ts';
 import { byLastSeen, eventAge } from '../describe/events.ts';
-import { resolveResource } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
+import { resolveResource } from '../objects/discovery.ts';
+import { noResourcesFound } from '../objects/targets.ts';
+import { watch } from '../objects/watch.ts';
 import { printerFor } from '../print/objects.ts';
 import { align, TABLE } from '../print/text.ts';
-import { noResourcesFound } from '../targets.ts';
-import { watch } from '../watch.ts';
+import { ALL_NAMESPACES_FLAG, NO_HEADERS_FLAG, OUTPUT_FLAGS } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 
 function eventFilter({ flags, server }: Call): (object: KubeObject) => boolean {
   const types = flags.list('types').map((type) => type.toLowerCase());

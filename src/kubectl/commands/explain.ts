@@ -1,15 +1,15 @@
 // The fields of a kind. The built-in kinds come without their descriptions; a CRD shows those that it holds.
+import type { OpenApiSchema } from '../../engine/api/custom/schema.ts';
 import { compareStrings } from '../../kube/json.ts';
 import { groupOf, versionOf } from '../../kube/meta.ts';
 import { fieldsOf, OBJECT_META, type Schema, schemaOf } from '../../kube/schema/index.ts';
-import type { OpenApiSchema } from '../../engine/api/custom/schema.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { versionsOf } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
-import { requireResource } from '../targets.ts';
-import { NO_TYPE_HINT } from './get.ts';
+import { versionsOf } from '../objects/discovery.ts';
+import { requireResource } from '../objects/targets.ts';
+import { flag } from '../usage/flags.ts';
+import { NO_TYPE_HINT } from './get/index.ts';
 
 /** What is shown of a field, whichever sort of schema it comes from. */
 interface Field {

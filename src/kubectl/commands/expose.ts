@@ -4,10 +4,10 @@ import { groupOf } from '../../kube/meta.ts';
 import type { core, Deployment, KubeObject, Labels, Pod, ReplicationController, Service } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { CREATE_FLAGS, FILE_FLAGS } from '../common-flags.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
-import { findTargets } from '../targets.ts';
+import { findTargets } from '../objects/targets.ts';
+import { CREATE_FLAGS, FILE_FLAGS } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 import { generate, intOrString, requireFlags, submit } from './create/generator.ts';
 import { OVERRIDE_FLAGS, parseLabels, withOverrides } from './run.ts';
 

@@ -1,7 +1,7 @@
 // The command table. A new command is one file, and one entry here.
 import type { Command } from '../command.ts';
 import { apiResources, apiVersions } from './api-resources.ts';
-import { apply } from './apply.ts';
+import { apply } from './apply/index.ts';
 import { auth } from './auth.ts';
 import { config } from './config.ts';
 import { cordon, uncordon } from './cordon.ts';
@@ -14,7 +14,7 @@ import { edit } from './edit.ts';
 import { events } from './events.ts';
 import { explain } from './explain.ts';
 import { autoscale, expose } from './expose.ts';
-import { get } from './get.ts';
+import { get } from './get/index.ts';
 import { kustomize } from './kustomize.ts';
 import { annotate, label } from './label.ts';
 import { patch } from './patch.ts';

@@ -2,7 +2,7 @@ import type { Task } from '../../engine/runtime/tasks.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { renderKustomization } from '../kustomization.ts';
+import { renderKustomization } from '../objects/kustomization.ts';
 
 export const kustomize: Command = {
   name: 'kustomize',

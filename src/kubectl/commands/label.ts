@@ -1,19 +1,19 @@
 // `label` and `annotate`, which differ in their map and their words.
+import { aggregate } from '../../kube/field-errors.ts';
 import { equal, own, setKey } from '../../kube/json.ts';
 import { checkLabelValue } from '../../kube/names.ts';
-import { aggregate } from '../../kube/field-errors.ts';
 import { cut } from '../../kube/text.ts';
 import type { Labels } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
-import { changeTarget, splitPairs } from '../change.ts';
 import type { Command } from '../command.ts';
-import { ALL_NAMESPACES_FLAG, CHANGE_FLAGS, FIELD_SELECTOR_FLAG } from '../common-flags.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
-import { hasFiles } from '../manifests.ts';
+import { changeTarget, splitPairs } from '../objects/change.ts';
+import { hasFiles } from '../objects/manifests.ts';
+import { findTargets } from '../objects/targets.ts';
 import { printerFor } from '../print/objects.ts';
 import { pairsOf } from '../print/text.ts';
-import { findTargets } from '../targets.ts';
+import { ALL_NAMESPACES_FLAG, CHANGE_FLAGS, FIELD_SELECTOR_FLAG } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 
 interface Changes {
   added: [key: string, value: string][];

@@ -12,12 +12,12 @@ import { goYamlMessage } from '../../kube/yaml/go-errors.ts';
 import { parseYaml } from '../../kube/yaml/read.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { CHANGE_FLAGS, FILE_FLAGS, WRITE_FLAGS } from '../common-flags.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
-import { readInput } from '../manifests.ts';
+import { readInput } from '../objects/manifests.ts';
+import { findTargets, type Target } from '../objects/targets.ts';
 import { printerFor, titleOf } from '../print/objects.ts';
-import { findTargets, type Target } from '../targets.ts';
+import { CHANGE_FLAGS, FILE_FLAGS, WRITE_FLAGS } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 import { scaleOf, setReplicas } from './scale.ts';
 
 const TYPES = ['json', 'merge', 'strategic'] as const;

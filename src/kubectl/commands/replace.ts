@@ -3,12 +3,12 @@ import { withMetadata } from '../../kube/meta.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { CREATE_FLAGS, FILE_FLAGS } from '../common-flags.ts';
 import { KubectlError, prefixed } from '../errors.ts';
-import { flag } from '../flags.ts';
-import { lastApplied, withLastApplied } from '../last-applied.ts';
-import { type Entry, hasFiles, readEntries, storeEach } from '../manifests.ts';
+import { lastApplied, withLastApplied } from '../objects/last-applied.ts';
+import { type Entry, hasFiles, readEntries, storeEach } from '../objects/manifests.ts';
 import { printerFor } from '../print/objects.ts';
+import { CREATE_FLAGS, FILE_FLAGS } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 import { DELETION_FLAGS, deleteOptions, reportDeletion, untilGone } from './delete.ts';
 
 function update(call: Call, entry: Entry, manifest: KubeObject): KubeObject {

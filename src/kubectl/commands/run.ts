@@ -2,9 +2,9 @@ import { cut } from '../../kube/text.ts';
 import type { KubeObject, Labels } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { CREATE_FLAGS } from '../common-flags.ts';
 import { explaining, KubectlError } from '../errors.ts';
-import { flag, type FlagTable } from '../flags.ts';
+import { CREATE_FLAGS } from '../usage/common-flags.ts';
+import { flag, type FlagTable } from '../usage/flags.ts';
 import { generate, requireFlags, submit, typed } from './create/generator.ts';
 import { patchLocally } from './patch.ts';
 

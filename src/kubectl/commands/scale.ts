@@ -4,12 +4,12 @@ import { formatSelector } from '../../kube/selectors.ts';
 import type { JsonObject, KubeObject, Labels, LabelSelector } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { ALL_FLAG, FILE_FLAGS, SELECTOR_FLAG, WRITE_FLAGS } from '../common-flags.ts';
-import { isBuiltIn } from '../discovery.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
+import { isBuiltIn } from '../objects/discovery.ts';
+import { findTargets, type Target } from '../objects/targets.ts';
 import { printerFor } from '../print/objects.ts';
-import { findTargets, type Target } from '../targets.ts';
+import { ALL_FLAG, FILE_FLAGS, SELECTOR_FLAG, WRITE_FLAGS } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 
 type Scale = KubeObject & { spec: { replicas?: number }; status: { replicas: number; selector?: string } };
 

@@ -1,15 +1,15 @@
+import { aggregate } from '../../kube/field-errors.ts';
 import { checkLabelValue, checkQualifiedName } from '../../kube/names.ts';
 import { type Taint, TAINT_EFFECTS } from '../../kube/taints.ts';
 import type { Node } from '../../kube/types.ts';
-import { aggregate } from '../../kube/field-errors.ts';
 import type { Call } from '../call.ts';
-import { changeTarget } from '../change.ts';
 import type { Command } from '../command.ts';
-import { ALL_FLAG, SELECTOR_FLAG, VALIDATE_FLAG, WRITE_FLAGS } from '../common-flags.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
+import { changeTarget } from '../objects/change.ts';
+import { findTargets, requireResource } from '../objects/targets.ts';
 import { printerFor } from '../print/objects.ts';
-import { findTargets, requireResource } from '../targets.ts';
+import { ALL_FLAG, SELECTOR_FLAG, VALIDATE_FLAG, WRITE_FLAGS } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 
 type Spec = Pick<Taint, 'key' | 'value'> & { effect?: Taint['effect'] };
 

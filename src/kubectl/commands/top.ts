@@ -5,10 +5,10 @@ import { addResources, podRequests } from '../../kube/requests.ts';
 import type { Node, Pod, ResourceList } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
-import { ALL_NAMESPACES_FLAG, FIELD_SELECTOR_FLAG, NO_HEADERS_FLAG, SELECTOR_FLAG } from '../common-flags.ts';
-import { flag } from '../flags.ts';
+import { findTargets, noResourcesFound } from '../objects/targets.ts';
 import { printTable } from '../print/listing.ts';
-import { findTargets, noResourcesFound } from '../targets.ts';
+import { ALL_NAMESPACES_FLAG, FIELD_SELECTOR_FLAG, NO_HEADERS_FLAG, SELECTOR_FLAG } from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 
 const MEBIBYTE = 2 ** 20;
 

@@ -3,8 +3,8 @@ import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
 import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
 import { indentedJson } from '../print/objects.ts';
+import { flag } from '../usage/flags.ts';
 
 const VERSION = { major: '1', minor: '34', gitVersion: KUBERNETES_VERSION };
 

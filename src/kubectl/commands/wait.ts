@@ -8,6 +8,10 @@ import { SECOND } from '../../kube/time.ts';
 import type { KubeObject } from '../../kube/types.ts';
 import type { Call } from '../call.ts';
 import type { Command } from '../command.ts';
+import { KubectlError } from '../errors.ts';
+import { fetchTargets, select, type Target } from '../objects/targets.ts';
+import { printerFor } from '../print/objects.ts';
+import { keyAt } from '../server.ts';
 import {
   ALL_FLAG,
   ALL_NAMESPACES_FLAG,
@@ -15,12 +19,8 @@ import {
   FILE_FLAGS,
   OUTPUT_FLAGS,
   SELECTOR_FLAG,
-} from '../common-flags.ts';
-import { KubectlError } from '../errors.ts';
-import { flag } from '../flags.ts';
-import { printerFor } from '../print/objects.ts';
-import { keyAt } from '../server.ts';
-import { fetchTargets, select, type Target } from '../targets.ts';
+} from '../usage/common-flags.ts';
+import { flag } from '../usage/flags.ts';
 import { isGone } from './delete.ts';
 
 const DEFAULT_TIMEOUT_MS = 30 * SECOND;

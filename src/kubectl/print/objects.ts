@@ -9,7 +9,7 @@ import type { JsonObject, KubeObject } from '../../kube/types.ts';
 import { toYaml } from '../../kube/yaml/write.ts';
 import type { Call } from '../call.ts';
 import { explaining, KubectlError } from '../errors.ts';
-import { readInput } from '../manifests.ts';
+import { readInput } from '../objects/manifests.ts';
 
 const FORMATS = ['go-template', 'go-template-file', 'json', 'jsonpath', 'jsonpath-as-json', 'jsonpath-file'].concat([
   'name',

@@ -2,11 +2,11 @@
 import type { Reader } from '../../engine/api/api.ts';
 import { own } from '../../kube/json.ts';
 import type { Files } from '../../render/files.ts';
-import { findResource, servedKinds } from '../discovery.ts';
-import type { Flag } from '../flags.ts';
-import { flagAwaitingValue, route } from '../route.ts';
-import { completeTenant } from '../tenant/index.ts';
-import { PROGRAMS } from './programs.ts';
+import { findResource, servedKinds } from '../objects/discovery.ts';
+import { PROGRAMS } from '../programs/index.ts';
+import { completeTenant } from '../programs/tenant/index.ts';
+import type { Flag } from '../usage/flags.ts';
+import { flagAwaitingValue, route } from '../usage/route.ts';
 
 const MAX_CANDIDATES = 200;
 

@@ -5,9 +5,9 @@ import { own } from '../../kube/json.ts';
 import { messageOf } from '../../kube/text.ts';
 import { INTERRUPTED } from '../index.ts';
 import type { Io } from '../io.ts';
-import { PROGRAMS } from './programs.ts';
+import { PROGRAMS } from '../programs/index.ts';
+import { fileText } from '../programs/text-tools.ts';
 import { parseScript, type Pipeline, ShellSyntaxError, type SimpleCommand } from './syntax.ts';
-import { fileText } from './text-tools.ts';
 
 export { complete } from './complete.ts';
 export { quote } from './syntax.ts';

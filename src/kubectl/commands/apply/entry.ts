@@ -12,12 +12,12 @@ import { messageOf } from '../../../kube/text.ts';
 import type { KubeObject } from '../../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
-import { recordCause } from '../../change.ts';
-import { isBuiltIn } from '../../discovery.ts';
 import { KubectlError, prefixed } from '../../errors.ts';
-import { resourceTitle } from '../../filters.ts';
-import { lastApplied, withLastApplied } from '../../last-applied.ts';
-import type { Entry } from '../../manifests.ts';
+import { recordCause } from '../../objects/change.ts';
+import { isBuiltIn } from '../../objects/discovery.ts';
+import { resourceTitle } from '../../objects/filters.ts';
+import { lastApplied, withLastApplied } from '../../objects/last-applied.ts';
+import type { Entry } from '../../objects/manifests.ts';
 import { onTheWire } from '../../print/objects.ts';
 import { deleteOptions, untilGone } from '../delete.ts';
 

@@ -6,8 +6,8 @@ import { baseName, cleanPath, isFolder, isText, readFile, toText } from '../../.
 import type { Call } from '../../call.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
-import { flag } from '../../flags.ts';
-import { filesIn, readInput } from '../../manifests.ts';
+import { filesIn, readInput } from '../../objects/manifests.ts';
+import { flag } from '../../usage/flags.ts';
 import { generator } from './generator.ts';
 
 type Item = [key: string, content: string | Uint8Array];

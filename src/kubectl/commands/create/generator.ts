@@ -6,11 +6,11 @@ import { messageOf } from '../../../kube/text.ts';
 import type { KindId, KubeObject, Manifest } from '../../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
-import { recordCause } from '../../change.ts';
 import type { Command } from '../../command.ts';
-import { CREATE_FLAGS } from '../../common-flags.ts';
 import { KubectlError } from '../../errors.ts';
+import { recordCause } from '../../objects/change.ts';
 import { indentedJson, printerFor } from '../../print/objects.ts';
+import { CREATE_FLAGS } from '../../usage/common-flags.ts';
 
 export type Body = Manifest & Record<string, unknown>;
 

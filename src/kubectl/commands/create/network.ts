@@ -3,7 +3,7 @@ import type { networking } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
-import { flag, type FlagTable } from '../../flags.ts';
+import { flag, type FlagTable } from '../../usage/flags.ts';
 import { type Body, generator, intOrString } from './generator.ts';
 
 function servicePort(text: string, nodePort: number | undefined): object {

@@ -5,7 +5,7 @@ import { cut } from '../../../kube/text.ts';
 import type { ResourceList } from '../../../kube/types.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
-import { flag } from '../../flags.ts';
+import { flag } from '../../usage/flags.ts';
 import { generator, intOrString } from './generator.ts';
 
 /** Reads `cpu=100m,memory=1Gi`. */

@@ -5,8 +5,8 @@ import { RBAC_GROUP } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
-import { flag } from '../../flags.ts';
-import { requireResource } from '../../targets.ts';
+import { requireResource } from '../../objects/targets.ts';
+import { flag } from '../../usage/flags.ts';
 import { type Body, generator } from './generator.ts';
 
 const VERBS = [

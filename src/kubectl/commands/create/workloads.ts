@@ -4,8 +4,8 @@ import type { CronJob } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
 import type { Command } from '../../command.ts';
 import { KubectlError } from '../../errors.ts';
-import { flag } from '../../flags.ts';
-import { findTargets } from '../../targets.ts';
+import { findTargets } from '../../objects/targets.ts';
+import { flag } from '../../usage/flags.ts';
 import { type Body, generator } from './generator.ts';
 
 const IMAGE = flag.string('The image to run');

@@ -6,12 +6,12 @@ import { groupOf } from '../../../kube/meta.ts';
 import type { Deployment, KubeObject, Labels, PodTemplate } from '../../../kube/types.ts';
 import { LAST_APPLIED_ANNOTATION, REVISION_ANNOTATION, TEMPLATE_HASH_LABEL } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
-import { CHANGE_CAUSE } from '../../change.ts';
 import { describeTemplate } from '../../describe/pod-spec.ts';
 import { KubectlError } from '../../errors.ts';
+import { CHANGE_CAUSE } from '../../objects/change.ts';
+import { findTargets, type Target } from '../../objects/targets.ts';
 import { printerFor, titleOf } from '../../print/objects.ts';
 import { alignText, NONE } from '../../print/text.ts';
-import { findTargets, type Target } from '../../targets.ts';
 
 interface Revision {
   number: number;

@@ -1,12 +1,12 @@
-import type { Task } from '../../../engine/runtime/tasks.ts';
 import { qualified } from '../../../engine/api/errors.ts';
+import type { Task } from '../../../engine/runtime/tasks.ts';
 import { conditionOf } from '../../../kube/meta.ts';
 import type { DaemonSet, Deployment, KubeObject, StatefulSet } from '../../../kube/types.ts';
 import { REVISION_ANNOTATION } from '../../../kube/well-known.ts';
 import type { Call } from '../../call.ts';
 import { KubectlError } from '../../errors.ts';
+import { findTargets, noResourcesFound, type Target } from '../../objects/targets.ts';
 import { keyAt } from '../../server.ts';
-import { findTargets, noResourcesFound, type Target } from '../../targets.ts';
 
 export interface Progress {
   message: string;

@@ -2,9 +2,9 @@
 import { cut } from '../../../kube/text.ts';
 import type { ConfigMap, core } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
-import { splitPairs } from '../../change.ts';
 import { KubectlError } from '../../errors.ts';
-import { findTargets } from '../../targets.ts';
+import { splitPairs } from '../../objects/change.ts';
+import { findTargets } from '../../objects/targets.ts';
 import { changeSpecs, chosen, requirePodSpec } from './pod-specs.ts';
 
 /** A variable for each key of the ConfigMap or Secret that `--from` names. */

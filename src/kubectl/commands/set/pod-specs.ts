@@ -3,10 +3,10 @@ import { allContainers, podSpecOf } from '../../../kube/pod.ts';
 import { messageOf } from '../../../kube/text.ts';
 import type { Container, KubeObject, PodSpec } from '../../../kube/types.ts';
 import type { Call } from '../../call.ts';
-import { changeTarget } from '../../change.ts';
 import { KubectlError } from '../../errors.ts';
+import { changeTarget } from '../../objects/change.ts';
+import { findTargets, type Target } from '../../objects/targets.ts';
 import { printerFor } from '../../print/objects.ts';
-import { findTargets, type Target } from '../../targets.ts';
 
 export function requirePodSpec(object: KubeObject): PodSpec {
   const spec = podSpecOf(object);
