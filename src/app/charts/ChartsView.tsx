@@ -8,6 +8,7 @@ import { useApp, useQuery } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, type MenuEntry } from '../ui/Menu.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
+import { Unanswered } from '../ui/Unanswered.tsx';
 import { showInstall } from './InstallDialog.tsx';
 import { PassView } from './PassView.tsx';
 import { runSteps, showSubject } from './subject.ts';
@@ -83,7 +84,7 @@ export default function ChartsView(): ReactNode {
   const { data, error } = useQuery('charts', 'list', []);
   const subject = useSubject(data?.subjects);
   const [tab, setTab] = useState('edit');
-  if (!data) return <p className="empty">{error ?? 'Loading…'}</p>;
+  if (!data) return <Unanswered error={error} />;
   const isParent = subject?.type === 'parent';
   return (
     <>

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { FlowBar } from '../flow/FlowBar.tsx';
 import { useQuery } from '../store/hooks.ts';
+import { Unanswered } from '../ui/Unanswered.tsx';
 import { PassView } from './PassView.tsx';
 import { SubjectPicker, useSubject } from './SubjectPicker.tsx';
 
 /** The templating reconciler's passes, as a mode of the Flow view. */
 export default function PassFlow(): ReactNode {
-  const { data } = useQuery('charts', 'list', []);
+  const { data, error } = useQuery('charts', 'list', []);
   const parents = data?.subjects.filter(({ type }) => type === 'parent') ?? [];
   const parent = useSubject(parents);
   return (
@@ -14,8 +15,10 @@ export default function PassFlow(): ReactNode {
       <FlowBar>{parent && <SubjectPicker subjects={parents} current={parent} />}</FlowBar>
       {parent ? (
         <PassView key={parent.id} parent={parent} />
+      ) : data ? (
+        <p className="empty">{data.remarks.join(' ')}</p>
       ) : (
-        <p className="empty">{data ? data.remarks.join(' ') : 'Loading…'}</p>
+        <Unanswered error={error} />
       )}
     </>
   );

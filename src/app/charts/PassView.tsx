@@ -10,6 +10,7 @@ import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCountdown } from '../ui/format.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
+import { Unanswered } from '../ui/Unanswered.tsx';
 import { PassGraph } from './PassGraph.tsx';
 
 const EXTRA_REPLICAS = 2;
@@ -49,7 +50,7 @@ function Countdown({ at }: { at: number | undefined }): ReactNode {
 export function PassView({ parent: { id, label } }: { parent: Listed }): ReactNode {
   const app = useApp();
   const { data: report, error } = useQuery('charts', 'pass', [id]);
-  if (!report) return <p className="empty">{error ?? 'Loading…'}</p>;
+  if (!report) return <Unanswered error={error} />;
   const applied = report.children.filter(({ state }) => APPLIED.includes(state));
   const leftBehind = report.children.filter(({ state }) => state === 'left-behind');
   const hasDrifted = report.children.some(({ state }) => state === 'edited' || state === 'missing');

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useApp, useQuery } from '../store/hooks.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { FAILING, NOT_READY, OperatorSection, READY, Unanswered } from '../ui/OperatorSection.tsx';
+import { FAILING, NOT_READY, OperatorSection, READY, UnansweredSection } from '../ui/OperatorSection.tsx';
 import { showSubject } from './subject.ts';
 
 const TITLE = 'Templating';
@@ -17,7 +17,7 @@ const abridged = (message = ''): string =>
 export default function TemplatingSidebar(): ReactNode {
   const app = useApp();
   const { data: parents, error } = useQuery('templating', 'parents', []);
-  if (!parents) return <Unanswered title={TITLE} error={error} />;
+  if (!parents) return <UnansweredSection title={TITLE} error={error} />;
   const failed = parents.find(({ synced }) => synced.status === 'False');
   const standing = failed ? FAILING : parents.every(({ synced }) => synced.status === 'True') ? READY : NOT_READY;
   return (

@@ -6,6 +6,7 @@ import { useApp, useQuery } from '../store/hooks.ts';
 import { useLatest } from '../store/use-latest.ts';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
+import { Unanswered } from '../ui/Unanswered.tsx';
 import { showInstall } from './InstallDialog.tsx';
 import { Output } from './Output.tsx';
 import { runSteps } from './subject.ts';
@@ -130,5 +131,5 @@ function Panes({ id, outline }: { id: string; outline: Outline }): ReactNode {
 /** Values, templates and what they render, side by side. */
 export function Workbench({ id }: { id: string }): ReactNode {
   const { data, error } = useQuery('charts', 'outline', [id]);
-  return data ? <Panes id={id} outline={data} /> : <p className="empty">{error ?? 'Loading…'}</p>;
+  return data ? <Panes id={id} outline={data} /> : <Unanswered error={error} />;
 }

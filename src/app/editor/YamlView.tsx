@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { useApp, useQuery } from '../store/hooks.ts';
+import { Unanswered } from '../ui/Unanswered.tsx';
 import { applyText } from './apply-text.ts';
 import { ManifestEditor } from './ManifestEditor.tsx';
 
 export default function YamlView(): ReactNode {
   const app = useApp();
   const { data, error } = useQuery('manifests', 'authored', []);
-  if (!data) return <p className="empty">{error ?? 'Loading…'}</p>;
+  if (!data) return <Unanswered error={error} />;
   return (
     <ManifestEditor
       id="cluster"

@@ -2,13 +2,14 @@ import type { ReactNode } from 'react';
 import type { Ref } from '../../insight/workload.ts';
 import { useAppState, useQuery } from '../store/hooks.ts';
 import { formatElapsed } from '../ui/format.ts';
+import { Unanswered } from '../ui/Unanswered.tsx';
 
 const MAX_SHOWN = 100;
 
 export default function EventList({ selection }: { selection: Ref }): ReactNode {
-  const { data: events } = useQuery('objects', 'events', [selection]);
+  const { data: events, error } = useQuery('objects', 'events', [selection]);
   const origin = useAppState(({ playback }) => playback.origin);
-  if (!events) return null;
+  if (!events) return error && <Unanswered error={error} inline />;
   if (events.length === 0) return <p className="muted">No events in the last hour.</p>;
   return (
     <ol className="events">

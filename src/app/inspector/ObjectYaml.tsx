@@ -4,6 +4,7 @@ import type { Problem } from '../../workers/calls/manifests.ts';
 import { ManifestEditor } from '../editor/ManifestEditor.tsx';
 import { mergePatch } from '../store/commands.ts';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
+import { Unanswered } from '../ui/Unanswered.tsx';
 import { Gone } from './Gone.tsx';
 
 /** An edit is sent as the difference from the text that it started from, so it keeps what controllers wrote meanwhile. */
@@ -11,13 +12,13 @@ export default function ObjectYaml({ selection, onApplied }: { selection: Ref; o
   const app = useApp();
   const id = refId(selection);
   const baseId = `base ${id}`;
-  const { data: text } = useQuery('objects', 'yaml', [selection]);
+  const { data: text, error } = useQuery('objects', 'yaml', [selection]);
   const isEdited = useAppState(({ drafts }) => drafts[id] !== undefined);
   useEffect(() => {
     if (text && !isEdited) app.setDraft(baseId, text);
   }, [app, baseId, text, isEdited]);
 
-  if (text === undefined) return null;
+  if (text === undefined) return error && <Unanswered error={error} inline />;
   if (text === null && !isEdited) return <Gone kind={selection.kind} />;
   const apply = async (edited: string): Promise<Problem[]> => {
     const { problems, patch } = await app.calls.manifests.checkEdit(

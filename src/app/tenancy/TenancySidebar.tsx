@@ -3,7 +3,14 @@ import type { ReactNode } from 'react';
 import type { TenantNode } from '../../operators/tenancy/overview.ts';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { SelectField } from '../ui/Field.tsx';
-import { FAILING, NOT_READY, OperatorSection, READY, type Standing, Unanswered } from '../ui/OperatorSection.tsx';
+import {
+  FAILING,
+  NOT_READY,
+  OperatorSection,
+  READY,
+  type Standing,
+  UnansweredSection,
+} from '../ui/OperatorSection.tsx';
 import { colourStyle } from '../ui/format.ts';
 import { choose, useColourBy } from './choices.ts';
 import { tenancyMenu } from './menus.tsx';
@@ -28,7 +35,7 @@ export default function TenancySidebar(): ReactNode {
   const tree = data ?? [];
   const colourBy = useColourBy(tree);
   const only = useAppState(({ tenancy }) => tenancy.only);
-  if (!data) return <Unanswered title={TITLE} error={error} />;
+  if (!data) return <UnansweredSection title={TITLE} error={error} />;
   const tenants = everyTenant(tree);
   const standing = standingOf(tenants);
   const colours = coloursOf(tree, colourBy);

@@ -2,6 +2,7 @@ import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApp, useAppState, useQuery } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
+import { Unanswered } from '../ui/Unanswered.tsx';
 import { choose, useColourBy } from './choices.ts';
 import { CreateForm } from './forms.tsx';
 import { TenantRow } from './TenantRow.tsx';
@@ -36,7 +37,7 @@ export default function TenantsView(): ReactNode {
           <Plus /> Organization
         </Button>
       </div>
-      {!tree && <p className="empty">{error ? `${error}. Undo the last change, or try tenant list.` : 'Loading…'}</p>}
+      {!tree && <Unanswered error={error} />}
       {tree?.length === 0 && (
         <p className="empty">There are no tenants. Add an organization, then a project from its ⋯ menu.</p>
       )}

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useQuery } from '../store/hooks.ts';
-import { Unanswered } from '../ui/OperatorSection.tsx';
+import { UnansweredSection } from '../ui/OperatorSection.tsx';
 import { ClusterSection } from './ClusterSection.tsx';
 import { WebhookSection } from './WebhookSection.tsx';
 import './tidb.css';
 
 export default function TidbSidebar(): ReactNode {
   const { data, error } = useQuery('tidb', 'overview', []);
-  if (!data) return <Unanswered title="TiDB" error={error} />;
+  if (!data) return <UnansweredSection title="TiDB" error={error} />;
   return (
     <div className="tidb">
       {data.clusters.map((cluster) => (

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Tone } from '../store/state.ts';
 import { Badge } from './Badge.tsx';
 import { Menu, type MenuProps } from './Menu.tsx';
+import { Unanswered } from './Unanswered.tsx';
 import './operator.css';
 
 export type Standing = [text: string, tone: Tone];
@@ -44,16 +45,10 @@ export function OperatorSection({ title, label = title, standing, control, actio
 }
 
 /** Stands in for an operator's section until the worker has answered, or where it could not. */
-export function Unanswered({ title, error }: { title: string; error: string | undefined }): ReactNode {
+export function UnansweredSection({ title, error }: { title: string; error: string | undefined }): ReactNode {
   return (
     <OperatorSection title={title}>
-      {error === undefined ? (
-        <p className="small muted">Loading…</p>
-      ) : (
-        <p className="callout bad small" role="alert">
-          This could not be read: {error}. Undo the last change, or look at its objects with kubectl.
-        </p>
-      )}
+      <Unanswered error={error} inline />
     </OperatorSection>
   );
 }

@@ -9,6 +9,7 @@ import { useApp, useAppState, useQuery } from '../../store/hooks.ts';
 import { useLatest } from '../../store/use-latest.ts';
 import { Button } from '../../ui/Button.tsx';
 import { plural } from '../../ui/format.ts';
+import { Unanswered } from '../../ui/Unanswered.tsx';
 import { FlowBar } from '../FlowBar.tsx';
 import { Toggle } from '../Toggle.tsx';
 import { PathPicture } from './PathPicture.tsx';
@@ -103,7 +104,8 @@ export default function Requests(): ReactNode {
   });
   const [choice, setChoice] = useState<Choice>();
   const filter: RequestFilter = { ...switches, about: isNarrowed ? selection : undefined };
-  const list = useLatest(useQuery('flow', 'requests', [filter]).data);
+  const { data, error } = useQuery('flow', 'requests', [filter]);
+  const list = useLatest(data);
   const followed = useFollowed(list?.rows ?? NO_ROWS);
 
   // A chosen request that the timeline has gone back before gives way to the newest, until its time comes again.
@@ -145,7 +147,7 @@ export default function Requests(): ReactNode {
           <StopDetail key={`${path.request.id} ${stop.id}`} path={path} stop={stop} onChoose={choose} />
         </div>
       ) : list?.rows.length !== 0 ? (
-        <p className="empty">Loading…</p>
+        <Unanswered error={error} />
       ) : (
         <p className="empty">
           {switches.onlyRefused

@@ -34,7 +34,7 @@ export function useFollowed(rows: readonly RequestRow[]): RequestRow | undefined
 
   if (newest !== turn.seen) {
     if (!isPlaying || newest < turn.seen) setTurn({ row: rows.at(0), seen: newest });
-    else if (rested === turn) setTurn(nextTurn(rows, turn.seen));
+    else if (rested === turn || !turn.row) setTurn(nextTurn(rows, turn.seen));
   }
   return turn.row;
 }

@@ -8,6 +8,7 @@ import { useDisplayNames } from '../../store/display-names.ts';
 import { useApp, useQuery } from '../../store/hooks.ts';
 import { useLatest } from '../../store/use-latest.ts';
 import { Menu, type MenuEntry } from '../../ui/Menu.tsx';
+import { Unanswered } from '../../ui/Unanswered.tsx';
 import { FlowBar } from '../FlowBar.tsx';
 import { Toggle } from '../Toggle.tsx';
 import { ResourcePicture } from './ResourcePicture.tsx';
@@ -85,7 +86,7 @@ export default function Resources(): ReactNode {
       <FlowBar>
         <Filters filter={filter} onChange={setFilter} />
       </FlowBar>
-      {error ? <p className="empty bad">{error}</p> : graph && <Contents graph={graph} filter={filter} />}
+      {graph && !error ? <Contents graph={graph} filter={filter} /> : <Unanswered error={error} />}
     </>
   );
 }

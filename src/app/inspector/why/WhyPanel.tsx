@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Ref } from '../../../insight/workload.ts';
 import { useAppState, useQuery } from '../../store/hooks.ts';
 import { formatCountdown, formatElapsed } from '../../ui/format.ts';
+import { Unanswered } from '../../ui/Unanswered.tsx';
 import { Gone } from '../Gone.tsx';
 import { ScoreTable } from './ScoreTable.tsx';
 import { SpreadArithmetic } from './SpreadArithmetic.tsx';
@@ -25,7 +26,7 @@ function Eviction({ pod }: { pod: string }): ReactNode {
 export default function WhyPanel({ selection }: { selection: Ref }): ReactNode {
   const { data: why, error } = useQuery('scheduling', 'why', [selection.key]);
   const origin = useAppState(({ playback }) => playback.origin);
-  if (error) return <p className="callout bad">{error}</p>;
+  if (error) return <Unanswered error={error} inline />;
   if (why === null) return <Gone kind="Pod" />;
   if (!why) return null;
 
