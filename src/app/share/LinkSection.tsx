@@ -20,7 +20,7 @@ function describe({ holds, isCleaned }: Link): string {
     return `It opens the scenario at its first step. Secret values are left out${isCleaned ? ': its Secrets are empty' : ''}.`;
   }
   if (isCleaned) {
-    return 'Secret values are left out. They might be in the history and the files too, so it holds only the objects.';
+    return 'It holds only the objects. Secret values are left out, and so are the history and files, which may repeat them.';
   }
   return holds === 'history'
     ? 'It holds the cluster and its history, and nothing is uploaded. Secret values are left out.'
@@ -71,7 +71,7 @@ export function LinkSection(): ReactNode {
           )}
           <p className="muted small">
             {link ? describe(link) : 'Secret values are left out.'}
-            {link?.isTrimmed && ' To make room, bulk with no effect on scheduling is gone too.'}
+            {link?.isTrimmed && ' Fields that do not affect scheduling were cut to make it fit.'}
           </p>
           {LOCAL_HOSTS.includes(location.hostname) && (
             <p className="muted small">

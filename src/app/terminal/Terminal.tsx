@@ -4,6 +4,7 @@ import type { Output } from '../../workers/protocol.ts';
 import { useApp, useAppState } from '../store/hooks.ts';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
+import { useSize } from '../ui/use-size.ts';
 import { FirstHint } from './FirstHint.tsx';
 import { Prompt } from './Prompt.tsx';
 import './terminal.css';
@@ -51,7 +52,8 @@ export function Terminal(): ReactNode {
   const [isTall, setTall] = useState(false);
   const screen = useRef<HTMLDivElement>(null);
   const scrollDown = useCallback(() => void screen.current?.scrollTo({ top: screen.current.scrollHeight }), []);
-  useLayoutEffect(scrollDown, [output, isTall, isPresenting, scrollDown]);
+  const height = useSize(screen)?.height;
+  useLayoutEffect(scrollDown, [output, height, isPresenting, scrollDown]);
 
   const focusPrompt = (): void => {
     if (getSelection()?.isCollapsed) screen.current?.querySelector('textarea')?.focus({ preventScroll: true });

@@ -59,7 +59,8 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
             <TrapSign workload={id} />
           </Boundary>
         )}
-        {budget && (
+        {/* Beside the buttons, the name needs the room, and the inspector tells of the budget. */}
+        {budget && !(isFocused && scalable) && (
           <span
             className={budget.allowed > 0 ? 'muted' : 'warn'}
             title={`Budget ${budget.name} allows ${plural(budget.allowed, 'disruption')}`}

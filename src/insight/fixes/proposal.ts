@@ -21,9 +21,12 @@ export type Idea = Proposal[];
 /** One step of a JSON patch. Without a value, it removes. */
 export type Edit = [path: string, value?: unknown];
 
-/** Names an object as a person would: `deployment web -n shop`. */
-export function nameOf({ kind, metadata: { name, namespace } }: KubeObject): string[] {
-  return [kind.toLowerCase(), name, ...(namespace && namespace !== 'default' ? ['-n', namespace] : [])];
+/** Names objects of one kind and namespace as a person would: `deployment web -n shop`. */
+export function nameOf(...objects: readonly KubeObject[]): string[] {
+  const [{ kind, metadata }] = objects;
+  const { namespace } = metadata;
+  const names = objects.map((object) => object.metadata.name);
+  return [kind.toLowerCase(), ...names, ...(namespace && namespace !== 'default' ? ['-n', namespace] : [])];
 }
 
 export function jsonPatch(object: KubeObject, edits: readonly Edit[]): string[] {

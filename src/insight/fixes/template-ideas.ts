@@ -127,8 +127,7 @@ export function templateIdeas(trouble: Trouble, refusals: readonly Facts[]): Ide
   const sources = template ? [spreadDrafts, tolerationDrafts, requestDrafts, affinityDrafts] : [tolerationDrafts];
   const root = template ? '/spec/template/spec' : '/spec';
   // A StatefulSet never replaces a pod that has yet to get ready.
-  const names = pending.slice(1).map(({ metadata }) => metadata.name);
-  const replace = subject.kind === 'StatefulSet' ? [['delete', ...nameOf(pending[0]), ...names, '--wait=false']] : [];
+  const replace = subject.kind === 'StatefulSet' ? [['delete', ...nameOf(...pending), '--wait=false']] : [];
   const toProposals = ({ edits, ...words }: Draft): Proposal[] => {
     const rooted = edits.map(([path, value]): Edit => [root + path, value]);
     const plain = { ...words, commands: [jsonPatch(subject, rooted), ...replace] };

@@ -86,7 +86,10 @@ function describeGroup(group: readonly Judged[], all: number, inFull: boolean): 
   if (facts?.type === 'cordoned') return `${names} ${group.length > 1 ? 'are' : 'is'} cordoned.`;
   if (!inFull) return `${names}: ${gist}.`;
   if (group.every((verdict) => verdict.sentence === sentence)) return `${names}: ${lowered(sentence)}`;
-  return `${names}: ${gist}. On ${node}, ${facts?.type === 'resources' ? 'which comes closest' : 'for one'}, ${lowered(sentence)}`;
+  if (facts?.type !== 'resources') return `${names}: ${gist}. On ${node}, for one, ${lowered(sentence)}`;
+  // Where all nodes lack the same, the headline has said so.
+  const closest = `On ${node}, which comes closest, ${lowered(sentence)}`;
+  return group.length === all ? closest : `${names}: ${gist}. ${closest}`;
 }
 
 /** Nodes that are closed to all pods say little about this one. */
