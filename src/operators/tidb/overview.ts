@@ -9,7 +9,7 @@ import { scaleInObstacle } from './operator/scale.ts';
 import { belongsTo, isBehind, STALLED } from './operator/status.ts';
 import { ordinalOf } from './ordinals.ts';
 import { REGIONS } from './pd/regions.ts';
-import { type Incident, outageOf, type PdState, stateOf, type Store } from './pd/state.ts';
+import { type Incident, outageOf, type PdState, quorumOf, stateOf, type Store } from './pd/state.ts';
 import { type Component, COMPONENTS, type Phase, type StoreState, type TidbCluster } from './types.ts';
 
 export interface ComponentView {
@@ -77,7 +77,9 @@ function waitOf(api: Reader, tc: TidbCluster, component: Component): string | un
 
 function faultsOf(api: Reader, tc: TidbCluster, pd: PdState): string[] {
   const pods = new Set(COMPONENTS.flatMap((component) => podsOf(api, tc, component).map(keyOf)));
-  const outage = pd.members.length > 0 ? outageOf(pd) : undefined;
+  // Neither a start nor an election is a fault: both pass by themselves.
+  const { healthy, needed } = quorumOf(pd);
+  const outage = pd.members.length > 0 && healthy < needed ? outageOf(pd) : undefined;
   const serving = pd.stores.filter(({ state }) => state === 'Up');
   const hasNoRoom = serving.every(({ regions }) => regions === REGIONS);
   const stranded = pd.stores.filter(({ state, regions }) => hasNoRoom && state === 'Offline' && regions > 0);

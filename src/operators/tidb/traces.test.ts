@@ -2,7 +2,7 @@ import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { MINUTE } from '../../kube/time.ts';
 import { CLAIM_MARK } from './names.ts';
 import { overviewOf } from './overview.ts';
-import { Database } from './testing.ts';
+import { Database, manifest } from './testing.ts';
 
 let running: Database;
 let db: Database;
@@ -216,4 +216,17 @@ describe('without it', () => {
     await db.configure({ webhook: 'Enabled' });
     expect(db.pods('tidb')).toHaveLength(2);
   });
+});
+
+test('a cluster that is starting shows no fault', async () => {
+  const { cluster } = (db = new Database());
+  await cluster.kubectl(['apply', '-f', '-'], { stdin: JSON.stringify(manifest()) });
+  const faults = new Set<string>();
+  await cluster.driver.runWhile(() => {
+    for (const fault of overviewOf(cluster.engine.api, db.tc).faults) faults.add(fault);
+    return db.readiness !== 'Ready';
+  });
+
+  expect([...faults]).toEqual([]);
+  expect(db.readiness).toBe('Ready');
 });
