@@ -1,22 +1,8 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import type { Page } from '@playwright/test';
 import { expect, test } from './app.ts';
+import { audit } from './audit.ts';
 
 // With motion reduced, no colour is measured half way through a fade.
 test.use({ viewport: { width: 1280, height: 720 }, contextOptions: { reducedMotion: 'reduce' } });
-
-/** Runs every rule of axe on what the page shows, in both themes. */
-async function audit(page: Page, what: string) {
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    // The page has no frames, which is all that the slower mode adds.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-    const findings = (await axe.analyze()).violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target.join(' ')}: ${node.failureSummary}`));
-    expect.soft(findings, `${what}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 test("the map with a Pending pod's Why, and the flow", async ({ app, page }) => {
   await app.open();
@@ -41,6 +27,7 @@ test('the check, the YAML and the dialogs', async ({ app, page }) => {
   await app.open();
   await app.view('Check');
   await page.getByRole('button', { name: /^web, Lose zone b: 4 of 6/ }).click();
+  await expect(page.getByRole('region', { name: 'Would prevent it' })).toContainText('Tried on a copy');
   await audit(page, 'Check');
 
   await app.view('YAML');

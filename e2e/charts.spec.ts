@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { expect, test } from './app.ts';
+import { audit } from './audit.ts';
 import { folderOf } from './folder.ts';
 
 const deployment = (replicas: string) => `apiVersion: apps/v1
@@ -87,6 +88,11 @@ test('a dropped chart runs, shows its faults in place, and upgrades', async ({ a
   await expect(app.terminal).toContainText('helm upgrade kiosk ./kiosk -f kiosk-values/prod.yaml');
   await expect(editor(page, 'Values')).toContainText('replicas: 5');
   await expect(app.workload('kiosk')).toContainText('5/5');
+
+  await page.getByRole('button', { name: 'Release kiosk in default' }).click();
+  await page.getByLabel('Release name').fill('stall');
+  await expect(page.getByRole('dialog')).toContainText('kiosk in default is uninstalled first');
+  await audit(page, 'Release');
 });
 
 test('a chosen Kustomize folder runs its overlay', async ({ app, page }, info) => {

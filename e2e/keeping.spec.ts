@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { AppPage, expect, test } from './app.ts';
+import { audit } from './audit.ts';
 
 async function scaleWeb(app: AppPage, replicas: number) {
   await app.type(`kubectl scale deployment web --replicas=${replicas}`);
@@ -51,6 +52,7 @@ test('work survives a reload and a crash with its history, and stays in Recent',
   await expect(app.workload('web')).toContainText('6/6');
   await app.choose(/^Open a cluster/, /^All kept work/);
   await expect(page.getByRole('dialog')).toContainText('--replicas=3');
+  await audit(page, 'Kept work');
   page.once('dialog', (question) => question.accept());
   await page.getByRole('button', { name: 'Delete Three zones' }).click();
   await expect(page.getByRole('dialog')).toContainText('Nothing yet.');
