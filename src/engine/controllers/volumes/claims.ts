@@ -17,7 +17,7 @@ import {
 } from '../../../kube/volumes.ts';
 import { defaultStorageClassName } from '../../admission/default-storage-class.ts';
 import { isLeftOutOfDump } from '../../api/absent-references.ts';
-import { type Api, type Context, type Reader, serviceAccountUser, type User } from '../../api/api.ts';
+import { type Api, type Context, serviceAccountUser, type User } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import { type Controller, watch } from '../../controller.ts';
 import { claimKeyOf, freeVolumeFor, isFor, mismatchOf, referenceTo, reservedVolumeFor } from './matching.ts';
