@@ -20,10 +20,20 @@ function run(program: string, args: string[], { input = '', zone = 'UTC' } = {})
   return result;
 }
 
+/** Without what differs from run to run: the checkout's path, and Go's pointers. */
+function refusalIn(stderr: string): string {
+  const [message] = stderr.split('\n\n');
+  return message
+    .replaceAll(CASES, '')
+    .replace(/&\{0x[\da-f]+/g, '&{0x0')
+    .trim()
+    .slice(0, 400);
+}
+
 /** kubectl reads the tools' output, so that the answers owe nothing to this project's YAML reader. */
 function ask(program: string, args: string[], zone?: string): Answer {
   const { status, stdout, stderr } = run(program, args, { zone });
-  if (status !== 0) return { refusal: stderr.split('\n\n')[0].replaceAll(CASES, '').trim().slice(0, 400) };
+  if (status !== 0) return { refusal: refusalIn(stderr) };
   const read = run('kubectl', ['patch', '--local', '-f', '-', '--type=json', '-p', '[]', '-o', 'json'], {
     input: stdout,
   });
