@@ -57,6 +57,7 @@ export { schedulerPresets } from './engine/scheduler/config/presets.ts';
 export type { Refusal, SchedulerPlugin } from './engine/scheduler/plugin.ts';
 
 // Helm and Kustomize
+export { RenderError } from './render/files.ts';
 export { renderChart, templateChart, unpackChart } from './render/helm/index.ts';
 export { buildKustomization, renderKustomization } from './render/kustomize/index.ts';
 
