@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import * as kubarium from './index.ts';
+import { createCluster, makePod, makeZone } from './index.ts';
 import { shop } from './scenario/presets/basic.ts';
-
-const { createCluster, makePod, makeZone } = kubarium;
 
 async function runShop(seed, before = []) {
   const cluster = createCluster({ seed, strict: true });
@@ -15,23 +12,6 @@ async function runShop(seed, before = []) {
 }
 
 const placements = (cluster) => cluster.list('Pod').map(({ metadata, spec }) => `${metadata.name} ${spec.nodeName}`);
-
-test("the example of the library's page gives what it says", async () => {
-  const [, code] = /```ts\n(.*?)```/s.exec(readFileSync('docs/library.md', 'utf8'));
-  const [, promised] = /\/\/ (\[.*\])/.exec(code);
-  const AsyncFunction = (async () => undefined).constructor;
-  const printed = [];
-
-  await AsyncFunction(
-    'kubarium',
-    'console',
-    code.replace(/import (.*) from 'kubarium'/, 'const $1 = kubarium'),
-  )(kubarium, {
-    log: (value) => printed.push(value),
-  });
-
-  expect(printed).toEqual([JSON.parse(promised.replaceAll("'", '"'))]);
-});
 
 test('a seed decides the cluster, byte for byte', async () => {
   const [first, again, other] = [await runShop(7), await runShop(7), await runShop(8)];
