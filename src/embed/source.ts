@@ -9,7 +9,7 @@ export function dedent(text: string): string {
 export const looksLikeYaml = (text: string): boolean => /^\s*apiVersion:/m.test(text);
 export const BARE_YAML = 'Put the YAML inside <script type="text/yaml">, or in a file that src names.';
 
-export async function fetchText(src: string, signal: AbortSignal): Promise<string> {
+async function fetchText(src: string, signal: AbortSignal): Promise<string> {
   const fault = (cause: string): Error =>
     new Error(`Could not load ${src}: ${cause}. Serve the file at ${new URL(src, document.baseURI)}, or correct src.`);
   const response = await fetch(src, { signal }).catch(() => {

@@ -20,6 +20,8 @@ const TrapSign = lazy(() => import('./TrapSign.tsx'));
 /** A longer list mounts only the rows in view. */
 const MAX_MOUNTED = 40;
 const FILTER_FROM = 14;
+/** Longer names tend to start with that of their release, so they lose their start and keep their end. */
+const LONG_NAME = 24;
 
 const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNode {
   const app = useApp();
@@ -50,8 +52,8 @@ const Workload = memo(function Workload({ row }: { row: WorkloadRow }): ReactNod
         onClick={() => app.select(parseRef(id))}
       >
         <span className="swatch" />
-        <span className="truncate">
-          {name}
+        <span className={`truncate ${name.length > LONG_NAME ? 'from-start' : ''}`}>
+          <bdi>{name}</bdi>
           {namespace !== 'default' && <small className="muted truncate">{named(namespace)}</small>}
         </span>
         {showsTraps && (

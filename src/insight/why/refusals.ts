@@ -109,7 +109,7 @@ export function describeRefusal(facts: Facts, namespace: string | undefined): Wo
       );
     case 'taint':
       return wording(
-        `taint ${facts.taint.key}`,
+        `taint ${facts.taint.key.replace(/^node\.kubernetes\.io\//, '')}`,
         `The pod does not tolerate the node's taint ${formatTaint(facts.taint)}.`,
       );
     case 'node-affinity':

@@ -16,7 +16,7 @@ const PASSAGE = 32;
 const COLUMN_GAP = { owning: 30, hosting: 64 };
 
 /** A card's width follows its name, between limits. Names that come and go, as pods' do, have no say. */
-const WIDTHS = { feed: 226, pods: 182, node: 140, card: 176, most: 250, letter: 8.7, frame: 60 };
+const WIDTHS = { feed: 226, pods: 182, node: 156, card: 176, most: 250, letter: 8.7, frame: 60 };
 
 export interface ResourceLayout {
   boxes: Map<string, Box>;
