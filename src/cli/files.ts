@@ -8,6 +8,8 @@ import { type Files, joinPath, KUSTOMIZATION_NAMES, textOrBytes } from '../rende
 import { adviceOnContent, adviceOnPath } from './advice.ts';
 import { AdvisedError } from './command.ts';
 
+export const PACKED_CHART = /\.(tgz|tar\.gz)$/;
+
 /** The system's words for what went wrong, without its code and the call. */
 export function causeOf(error: unknown): string {
   const { errno = 0 } = error as NodeJS.ErrnoException;

@@ -7,7 +7,7 @@ import type { Scenario } from '../scenario/format/schema.ts';
 import { SAVED_RUN } from '../scenario/from-manifests.ts';
 import { adviceOnContent, NAME_MANIFESTS } from './advice.ts';
 import { AdvisedError, UsageError } from './command.ts';
-import { isChart, kustomizationIn, readAll, readBytes, statsOf, textOf, walk } from './files.ts';
+import { isChart, kustomizationIn, PACKED_CHART, readAll, readBytes, statsOf, textOf, walk } from './files.ts';
 import { buildFolder } from './kustomizations.ts';
 import { readScenario } from './scenarios.ts';
 import type { Terminal } from './terminal.ts';
@@ -67,7 +67,7 @@ async function open(given: string, terminal: Terminal): Promise<Input | Unread> 
   }
   if (path.endsWith('.kubarium')) throw new ImportError({ file: given }, SAVED_RUN);
   if ([...KUSTOMIZATION_NAMES, 'Chart.yaml'].includes(baseName(path))) return open(dirName(path), terminal);
-  if (/\.(tgz|tar\.gz)$/.test(path)) return { type: 'chart', path, files: { [path]: readBytes(path) } };
+  if (PACKED_CHART.test(path)) return { type: 'chart', path, files: { [path]: readBytes(path) } };
   return { type: 'files', files: [sourceFile(given)] };
 }
 

@@ -7,7 +7,7 @@ import { messageOf } from '../kube/text.ts';
 import { isScenario } from '../scenario/format/recognise.ts';
 import { SAVED_RUN } from '../scenario/from-manifests.ts';
 import { presets } from '../scenario/presets/index.ts';
-import { statsOf, textOf, walk } from './files.ts';
+import { PACKED_CHART, statsOf, textOf, walk } from './files.ts';
 import { findInMarkdown } from './test-fences.ts';
 import { findSource } from './test-sources.ts';
 import { type Embed, findTags } from './test-tags.ts';
@@ -44,8 +44,10 @@ function faultIn(attributes: Record<string, string>): string | undefined {
 }
 
 function exampleIn(file: string): Example {
-  const content = file.endsWith('.kubarium') ? { fault: SAVED_RUN } : { text: textOf(file) };
-  return { file, offset: 0, ...content };
+  const place = { file, offset: 0 };
+  if (file.endsWith('.kubarium')) return { ...place, fault: SAVED_RUN };
+  if (PACKED_CHART.test(file)) return { ...place, fault: 'this is a packed chart. Give it to "kubarium run"' };
+  return { ...place, text: textOf(file) };
 }
 
 function exampleOf(embed: Embed, file: string, root: string | undefined): Example {
