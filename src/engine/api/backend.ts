@@ -5,7 +5,6 @@ import type { SimulatedClock } from '../runtime/clock.ts';
 import { type Change, type Recorded, Trace, type TraceEntry } from '../runtime/trace.ts';
 import type { AdmissionHook, Operation } from './admission-hook.ts';
 import type { Api, Context, Tools, User } from './api.ts';
-import { draftOf } from './draft.ts';
 import { ApiError } from './errors.ts';
 import type { EventLog } from './event-log.ts';
 import type { RegisteredKind } from './kind.ts';
@@ -128,39 +127,25 @@ export class Backend {
     return shared;
   }
 
-  /** Stores a version under a new resourceVersion, or removes the object. The caller then calls `record`. */
-  save<T extends KubeObject>(
-    kind: RegisteredKind,
-    key: string,
-    before: T | undefined,
-    wanted: T | undefined,
-  ): Change<T> {
-    return this.saveDraft(kind, key, before, wanted && draftOf(wanted, wanted.spec, wanted.status));
-  }
-
-  /** As `save`, for an object that nobody else holds, and whose metadata is its own too: it is stored as it is. */
-  saveDraft<T extends KubeObject>(
-    kind: RegisteredKind,
-    key: string,
-    before: T | undefined,
-    after: T | undefined,
-  ): Change<T> {
-    if (after) after.metadata.resourceVersion = String(this.store.revision + 1);
-    if (this.parts.freeze) deepFreeze(after);
-    const change = { kind: kind.id, key, before, after };
-    if (kind.defines) {
-      this.kinds.redefine(before && kind.defines(before, this.context), after && kind.defines(after, this.context));
-    }
-    if (kind.id === 'Namespace' && !after) this.events.forget(({ namespace }) => namespace === key);
+  /**
+   * The last step of every write: stores a draft under a new resourceVersion or, given none, removes the object. Then
+   * it tells the trace and the watches. The draft is stored as it is, so it and its metadata must be nobody else's.
+   */
+  commit(kind: RegisteredKind, before: KubeObject | undefined, draft: KubeObject | undefined, write: Recorded): void {
+    if (draft) draft.metadata.resourceVersion = String(this.store.revision + 1);
+    if (this.parts.freeze) deepFreeze(draft);
+    const change = { kind: kind.id, key: write.key, before, after: draft };
+    if (kind.defines || kind.id === 'Namespace') this.followUp(kind, change);
     this.store.apply(change);
     this.lastChangeAt = this.clock.now();
-    return change;
+    this.undelivered.push(this.trace.record(write, change));
   }
 
-  /** Puts a write in the trace and, if it stored something, before the watches. */
-  record(write: Recorded): void {
-    const entry = this.trace.record(write);
-    if (entry.change) this.undelivered.push(entry);
+  /** A definition brings a kind with it, and a namespace takes its events along. */
+  private followUp(kind: RegisteredKind, { key, before, after }: Change): void {
+    if (kind.defines) {
+      this.kinds.redefine(before && kind.defines(before, this.context), after && kind.defines(after, this.context));
+    } else if (!after) this.events.forget(({ namespace }) => namespace === key);
   }
 
   private readonly local = <T>(create: (context: Context) => T): T => {

@@ -44,8 +44,7 @@ function restore({ backend, actor, nextUid }: Loader, draft: KubeObject): void {
   // Without its finalizer, a deleted namespace would leave its contents behind.
   if (kind.id === 'Namespace' && !metadata.deletionTimestamp) (draft as Namespace).spec.finalizers ??= ['kubernetes'];
 
-  const change = backend.saveDraft(kind, key, before, draft);
-  backend.record({ actor, verb: 'load', kind: kind.id, key, change });
+  backend.commit(kind, before, draft, { actor, verb: 'load', kind: kind.id, key });
 }
 
 /** What the restored objects imply: their namespaces exist, and so do their owners, even those that were left out. */
@@ -71,8 +70,8 @@ function restoreImplied(caller: Loader, objects: readonly KubeObject[]): void {
       owners.delete(metadata.uid ?? '');
       const marker = store.get(markers.id, metadata.uid ?? '');
       if (!marker) continue;
-      const change = caller.backend.save(markers, keyOf(marker), marker, undefined);
-      caller.backend.trace.record({ actor: caller.actor, verb: 'load', kind: markers.id, key: change.key, change });
+      const write = { actor: caller.actor, verb: 'load', kind: markers.id, key: keyOf(marker) } as const;
+      caller.backend.commit(markers, marker, undefined, write);
     }
   }
   for (const uid of owners) imply(absentOwnerKind, uid);

@@ -9,7 +9,7 @@ import type { Caller } from './backend.ts';
 import { terminate } from './delete.ts';
 import { draftOf } from './draft.ts';
 import { ApiError } from './errors.ts';
-import { commitUnopposed, Request } from './request.ts';
+import { Request } from './request.ts';
 import { stored } from './update.ts';
 
 const OVER_BUDGET = "Cannot evict pod as it would violate the pod's disruption budget.";
@@ -41,7 +41,7 @@ const scheduledStatus = memoizeLatest((status: Pod['status'], timestamp: string)
 );
 
 export function bind(caller: Caller, target: Pod, nodeName: string, options: QuickOptions = {}): Pod {
-  const { backend } = caller;
+  const { backend, actor } = caller;
   const kind = backend.kindOf('Pod');
   const key = options.key ?? keyOf(target);
   const pod = stored(backend, kind, key) as Pod;
@@ -49,7 +49,17 @@ export function bind(caller: Caller, target: Pod, nodeName: string, options: Qui
   const draft = draftOf(pod, extended(pod.spec, { nodeName }), status);
   const obstacle = whyUnbindable(pod);
   if (!obstacle && backend.hooksFor(kind.id, 'CREATE', 'binding').length === 0) {
-    return commitUnopposed(caller, kind, key, pod, draft, 'binding', options);
+    const { why: summary, facts } = options;
+    backend.commit(kind, pod, draft, {
+      actor,
+      verb: 'create',
+      kind: kind.id,
+      key,
+      subresource: 'binding',
+      summary,
+      facts,
+    });
+    return draft;
   }
   const request = admit(caller, key, 'binding', options);
   if (!obstacle) return request.commit(pod, draft, key);

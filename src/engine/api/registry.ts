@@ -26,9 +26,12 @@ export class Registry implements Kinds {
   }
 
   find(apiVersion: string, name: string): RegisteredKind | undefined {
-    const namesakes = this.byName.get(name);
-    if (namesakes?.[0]?.apiVersion === apiVersion) return namesakes[0];
-    return namesakes?.find((kind) => kind.apiVersion === apiVersion || kind.otherVersions?.includes(apiVersion));
+    const namesakes = this.byName.get(name) ?? [];
+    for (let i = 0; i < namesakes.length; i++) {
+      const kind = namesakes[i];
+      if (kind.apiVersion === apiVersion || kind.otherVersions?.includes(apiVersion)) return kind;
+    }
+    return undefined;
   }
 
   findInGroup(group: string, name: string): RegisteredKind | undefined {

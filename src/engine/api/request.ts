@@ -2,10 +2,11 @@ import type { FieldError } from '../../kube/field-errors.ts';
 import { edit, equal } from '../../kube/json.ts';
 import { keyFor, keyOf } from '../../kube/meta.ts';
 import type { KubeObject } from '../../kube/types.ts';
-import type { Change, Stage, Verb } from '../runtime/trace.ts';
+import type { Recorded, Stage, Verb } from '../runtime/trace.ts';
 import type { AdmissionHook, Operation, WriteRequest } from './admission-hook.ts';
-import type { DeleteOptions, Reasoning, User } from './api.ts';
+import type { DeleteOptions, User } from './api.ts';
 import type { Caller } from './backend.ts';
+import { draftOf } from './draft.ts';
 import { ApiError, invalidObject } from './errors.ts';
 import type { RegisteredKind } from './kind.ts';
 
@@ -109,16 +110,17 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
 
   /** Records a refusal, and answers it to be thrown. */
   refuse(error: ApiError): ApiError {
-    if (!this.dryRun) this.record(undefined, error.message);
+    const key = keyFor(this.namespace, this.name || (this.object.metadata.generateName ?? ''));
+    if (!this.dryRun) this.caller.backend.trace.record(this.account(key, error.message));
     return error;
   }
 
   /** Stores the outcome, with `undefined` for a removal, and answers it as stored. */
   commit<Outcome extends T | undefined>(before: T | undefined, after: Outcome, key = keyOf(this.object)): Outcome {
     if (this.dryRun) return after;
-    const change = this.caller.backend.save(this.kind, key, before, after);
-    this.record(change);
-    return change.after as Outcome;
+    const draft = after && draftOf(after, after.spec, after.status);
+    this.caller.backend.commit(this.kind, before, draft, this.account(key));
+    return draft as Outcome;
   }
 
   private attempt<R>(phase: Stage['phase'], name: string, run: () => R): R {
@@ -141,36 +143,18 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
     (this.stages ??= []).push({ phase, name, verdict: object ? 'patched' : 'allowed', object, ...this.explanation });
   }
 
-  private record(change: Change | undefined, refusal?: string): void {
-    const { backend, actor } = this.caller;
-    backend.record({
-      actor,
+  private account(key: string, refusal?: string): Recorded {
+    return {
+      actor: this.caller.actor,
       verb: VERBS[this.operation],
       kind: this.kind.id,
-      key: change?.key ?? keyFor(this.namespace, this.name || (this.object.metadata.generateName ?? '')),
+      key,
       subresource: this.subresource || undefined,
       summary: this.options.why,
       facts: this.options.facts,
       submitted: this.submitted,
       stages: this.stages,
       refusal,
-      change,
-    });
+    };
   }
-}
-
-/** Stores a draft that no hook is concerned with. It leaves the same trace as a `Request`, at a fraction of the cost. */
-export function commitUnopposed<T extends KubeObject>(
-  { backend, actor }: Caller,
-  kind: RegisteredKind,
-  key: string,
-  before: T,
-  draft: T,
-  subresource: 'status' | 'binding',
-  { why, facts }: Reasoning,
-): T {
-  const change = backend.saveDraft(kind, key, before, draft);
-  const verb = subresource === 'binding' ? 'create' : 'update';
-  backend.record({ actor, verb, kind: kind.id, key, subresource, summary: why, facts, change });
-  return draft;
 }

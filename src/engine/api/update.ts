@@ -8,7 +8,7 @@ import { draftOf } from './draft.ts';
 import { conflict, invalidObject, notFound } from './errors.ts';
 import { withOwnership } from './field-management.ts';
 import type { RegisteredKind } from './kind.ts';
-import { commitUnopposed, Request } from './request.ts';
+import { Request } from './request.ts';
 import { notNegative } from './validation/checks.ts';
 import { validateMetadata } from './validation/metadata.ts';
 
@@ -109,14 +109,25 @@ export function updateStatus(
   status: unknown,
   options: QuickOptions = {},
 ): KubeObject {
-  const kind = caller.backend.kindFor(object);
+  const { backend, actor } = caller;
+  const kind = backend.kindFor(object);
   const key = options.key ?? keyOf(object);
-  const old = stored(caller.backend, kind, key);
+  const old = stored(backend, kind, key);
   if (equal(status, old.status)) return old;
 
   const draft = draftOf(old, old.spec, status);
-  if (caller.backend.hooksFor(kind.id, 'UPDATE', 'status').length === 0) {
-    return commitUnopposed(caller, kind, key, old, draft, 'status', options);
+  if (backend.hooksFor(kind.id, 'UPDATE', 'status').length === 0) {
+    const { why: summary, facts } = options;
+    backend.commit(kind, old, draft, {
+      actor,
+      verb: 'update',
+      kind: kind.id,
+      key,
+      subresource: 'status',
+      summary,
+      facts,
+    });
+    return draft;
   }
   const target = { kind, operation: 'UPDATE', subresource: 'status', object: draft, old } as const;
   const request = new Request<KubeObject>(caller, target, options);

@@ -60,7 +60,7 @@ export interface TraceEntry {
 }
 
 export type Recorded = Pick<TraceEntry, 'actor' | 'verb' | 'kind' | 'key'> &
-  Partial<Omit<TraceEntry, 'id' | 'step' | 'at'>>;
+  Partial<Omit<TraceEntry, 'id' | 'step' | 'at' | 'change'>>;
 
 /** Who did what to which object, with what verdict, because of which earlier entry. */
 export class Trace extends Ring<TraceEntry> {
@@ -75,7 +75,7 @@ export class Trace extends Ring<TraceEntry> {
     this.clock = clock;
   }
 
-  record(fields: Recorded): TraceEntry {
+  record(fields: Recorded, change?: Change): TraceEntry {
     // Spelt out, so that all entries have one shape: this runs on every write.
     const entry: TraceEntry = {
       id: this.total + 1,
@@ -92,7 +92,7 @@ export class Trace extends Ring<TraceEntry> {
       submitted: fields.submitted,
       stages: fields.stages,
       refusal: fields.refusal,
-      change: fields.change,
+      change,
       woke: undefined,
     };
     this.push(entry);
