@@ -12,9 +12,8 @@ export function draftOf<T extends KubeObject>(
   status: unknown,
   metadata: ObjectMeta = Object.assign({}, object.metadata),
 ): T {
-  let fields = 0;
-  for (const _field in object) fields++;
-  const isUsual = fields === USUAL_FIELD_COUNT && object.spec !== undefined && object.status !== undefined;
+  const isUsual =
+    Object.keys(object).length === USUAL_FIELD_COUNT && object.spec !== undefined && object.status !== undefined;
   if (isUsual) return { apiVersion: object.apiVersion, kind: object.kind, metadata, spec, status } as T;
   const draft: T = Object.assign({}, object, { metadata });
   if (spec !== object.spec) draft.spec = spec;
