@@ -56,7 +56,7 @@ test('a Secret’s values are in the file and the manifests, and not in the link
   await expect(app.terminal).toContainText('secret/login created');
   const { dialog, save } = await share(page);
 
-  await expect(dialog).toContainText('Secret values are left out. They might be in the history');
+  await expect(dialog).toContainText('Secret values are left out, and so are the history and files');
   const unpacked = gunzipSync(Buffer.from((await copyLink(page)).split('#v1=')[1], 'base64url')).toString();
   expect(unpacked).toContain('"password":""');
   expect(unpacked).not.toContain('open-sesame');
