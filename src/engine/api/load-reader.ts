@@ -49,18 +49,10 @@ export function readObject(kind: Kind, input: Manifest): KubeObject {
   return draftOf(draft, draft.spec, status ?? draft.status, draft.metadata);
 }
 
-/** In a dump, replicas differ in little but their nodes and addresses. Sharing the rest saves most of their memory. */
-function shareParts(draft: KubeObject, sibling: KubeObject): void {
-  draft.spec = share(draft.spec, sibling.spec);
-  draft.status = share(draft.status, sibling.status);
-  const [{ metadata }, { metadata: theirs }] = [draft, sibling];
+function shareMetadata(metadata: ObjectMeta, theirs: ObjectMeta): void {
   if (metadata.labels) metadata.labels = share(metadata.labels, theirs.labels);
   if (metadata.annotations) metadata.annotations = share(metadata.annotations, theirs.annotations);
   if (metadata.ownerReferences) metadata.ownerReferences = share(metadata.ownerReferences, theirs.ownerReferences);
-}
-
-function namelessText({ metadata = {} }: Manifest): string {
-  return JSON.stringify(extended(metadata, { name: undefined }));
 }
 
 /** Reads inputs one after another. Those that differ from a recent one only in their metadata take its body, ready made. */
@@ -68,7 +60,6 @@ export class LoadReader {
   private readonly kinds: Kinds;
   private readonly models = new Map<string, KubeObject>();
   private latestPod: KubeObject | undefined = undefined;
-  private latest: { text: string; metadata: ObjectMeta } | undefined = undefined;
 
   constructor(kinds: Kinds) {
     this.kinds = kinds;
@@ -94,26 +85,24 @@ export class LoadReader {
     // One with a uid has lived in a cluster, so its body is its own.
     const body = input.metadata?.uid === undefined ? JSON.stringify([kind.id, input.spec, input.status]) : '';
     const model = this.models.get(body);
-    const metadata = model && (kind.id === 'Pod' ? this.podMetadata(kind, input) : receiveMetadata(kind, input));
-    if (metadata) return draftOf(model, model.spec, model.status, metadata);
-
-    const draft = readObject(kind, input);
-    if (kind.id === 'Pod') {
-      if (this.latestPod) shareParts(draft, this.latestPod);
-      this.latestPod = draft;
-      if (body) this.latest = { text: namelessText(input), metadata: draft.metadata };
+    const metadata = model && receiveMetadata(kind, input);
+    const draft = metadata ? draftOf(model, model.spec, model.status, metadata) : readObject(kind, input);
+    if (kind.id === 'Pod') this.shareWithLatest(draft, !metadata);
+    if (body && !metadata) {
+      if (this.models.size >= MAX_MODELS) this.models.clear();
+      this.models.set(body, draft);
     }
-    if (this.models.size >= MAX_MODELS) this.models.clear();
-    if (body) this.models.set(body, draft);
     return draft;
   }
 
-  /** Replicas differ from the one before them in nothing but the name. */
-  private podMetadata(kind: RegisteredKind, input: Manifest): ObjectMeta | undefined {
-    const text = namelessText(input);
-    if (this.latest?.text === text) return extended(this.latest.metadata, { name: input.metadata?.name ?? '' });
-    const metadata = receiveMetadata(kind, input);
-    this.latest = metadata && { text, metadata };
-    return metadata;
+  /** Replicas differ in little but their names, nodes and addresses. Sharing the rest saves most of their memory. */
+  private shareWithLatest(pod: KubeObject, hasOwnBody: boolean): void {
+    const sibling = this.latestPod;
+    this.latestPod = pod;
+    if (!sibling) return;
+    shareMetadata(pod.metadata, sibling.metadata);
+    if (!hasOwnBody) return;
+    pod.spec = share(pod.spec, sibling.spec);
+    pod.status = share(pod.status, sibling.status);
   }
 }

@@ -25,11 +25,23 @@ test('objects that are much alike come out as if each had been loaded by itself'
     ...[node('a', '2'), node('b', '4000m'), node('c', '2'), node('d', '4000m')],
     ...[pod('p1'), pod('p2'), pod('p3', { annotations: { note: 'mine' } }), pod('p4'), pod('p5', {}, 'other')],
     ...[pod('p6', { namespace: 'kube-system', unknown: 1 }), pod('p7'), { ...pod('p8'), status: { phase: 'Failed' } }],
+    ...[pod('q1', { labels: {} }), pod('q2', { namespace: '' }), pod('q3', { labels: { app: null } })],
+    ...[pod('q4', { labels: JSON.parse('{"__proto__": "x"}') }), pod('q5', { labels: undefined })],
   ];
   const withoutUids = (list: ReturnType<typeof loaded>) =>
     list.map((object) => ({ ...object, metadata: { ...object.metadata, uid: '' } }));
 
   expect(withoutUids(loaded(objects))).toEqual(withoutUids(loaded(...objects.map((object) => [object]))));
+});
+
+test('what was loaded stays as it is when the input is changed afterwards', () => {
+  const cluster = createCluster();
+  const inputs = [node('a', '2'), node('b', '2')];
+  cluster.load(inputs);
+  for (const { metadata } of inputs) metadata.labels.host = 'changed';
+
+  expect(cluster.list('Node').map(({ metadata }) => metadata.labels)).toEqual([{ host: 'a' }, { host: 'b' }]);
+  expect(Object.keys(inputs[1].metadata)).toEqual(['name', 'labels']);
 });
 
 test('a fault in the metadata of a replica is named, and nothing is loaded', () => {
