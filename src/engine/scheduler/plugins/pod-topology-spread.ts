@@ -6,7 +6,7 @@ import type { NodeInfo } from '../cache/node-info.ts';
 import type { Facts } from '../facts.ts';
 import type { Hint, NodeTest, Refusal, SchedulerPlugin } from '../plugin.ts';
 import { isRelabelled, isRetainted } from './node-hints.ts';
-import { minimumOf, type Spread, spreadsOf } from './spread-constraints.ts';
+import { countAround, minimumOf, type Spread, spreadsOf } from './spread-constraints.ts';
 import { spreadRanking } from './spread-score.ts';
 
 const MISMATCH = "node(s) didn't match pod topology spread constraints";
@@ -14,12 +14,9 @@ const MISSING_LABEL = `${MISMATCH} (missing required label)`;
 
 /** The count in a node's domain and the minimum, for any node: one that is imagined, or that takes no part. */
 function standingOf(node: NodeInfo, spread: Spread, namespace: string | undefined): { count: number; minimum: number } {
-  const { tally, selector, topologyKey, minDomains } = spread;
+  const { tally, selector, minDomains } = spread;
   const domain = tally.topology.domainOf[node.index];
-  if (domain === NO_DOMAIN) {
-    const count = tally.counts[tally.topology.names.indexOf(labelOf(node, topologyKey) ?? '')] ?? 0;
-    return { count, minimum: minimumOf(spread) };
-  }
+  if (domain === NO_DOMAIN) return { count: countAround(spread, node.index), minimum: minimumOf(spread) };
   // As in kube-scheduler, taking away a pod lowers the count even if it was terminating, and so never counted.
   const matches = ({ metadata }: Pod): boolean =>
     metadata.namespace === namespace && matchesSelector(selector, metadata.labels);

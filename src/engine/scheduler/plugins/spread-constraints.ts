@@ -6,7 +6,7 @@ import { blockingTaint } from '../../../kube/taints.ts';
 import type { core, Labels, LabelSelector, Pod } from '../../../kube/types.ts';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../../kube/well-known.ts';
 import type { Reader } from '../../api/api.ts';
-import { divide, labelOf, type Topology } from '../cache/layout.ts';
+import { divide, labelOf, NO_DOMAIN, type Topology } from '../cache/layout.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { Tally } from '../cache/tally.ts';
 import type { Scheduling } from '../plugin.ts';
@@ -145,4 +145,11 @@ export function spreadsOf(pod: Pod, strictness: Strictness, scheduling: Scheduli
 /** With fewer domains than `minDomains`, those that are missing count as empty. */
 export function minimumOf({ tally, minDomains }: Spread): number {
   return tally.counts.length < minDomains ? 0 : tally.minimum;
+}
+
+/** The count in the domain of a node that has the label. One that takes no part still lies in a domain of those that do. */
+export function countAround({ tally, labelled }: Spread, nodeIndex: number): number {
+  const { domainOf, names } = tally.topology;
+  if (domainOf[nodeIndex] !== NO_DOMAIN) return tally.counts[domainOf[nodeIndex]];
+  return tally.counts[names.indexOf(labelled.names[labelled.domainOf[nodeIndex]])] ?? 0;
 }

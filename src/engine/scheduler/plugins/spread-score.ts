@@ -1,7 +1,7 @@
 import { HOSTNAME_LABEL } from '../../../kube/well-known.ts';
 import { NO_DOMAIN, type Topology } from '../cache/layout.ts';
 import { MAX_SCORE, type Ranking } from '../plugin.ts';
-import type { Spread } from './spread-constraints.ts';
+import { countAround, type Spread } from './spread-constraints.ts';
 
 /** The raw score of a node that lacks one of the labels. */
 const LEFT_OUT = -1;
@@ -59,12 +59,12 @@ function countDomains({ labelled }: Spread, present: Uint8Array, candidates: Int
 }
 
 function addCosts(spread: Spread, weight: number, candidates: Int32Array, scores: Float64Array): void {
-  const { labelled, tally, maxSkew } = spread;
+  const { labelled, maxSkew } = spread;
   const { domainOf } = labelled;
   for (let i = 0; i < candidates.length; i++) {
     const index = candidates[i];
     if (scores[i] !== LEFT_OUT && domainOf[index] !== NO_DOMAIN)
-      scores[i] += tally.around(index) * weight + (maxSkew - 1);
+      scores[i] += countAround(spread, index) * weight + (maxSkew - 1);
   }
 }
 
