@@ -1,7 +1,9 @@
 // A pod's PersistentVolumeClaims, as the four volume plugins find them.
 import { keyFor } from '../../../kube/meta.ts';
 import type { PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
+import { classNameOf } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
+import type { Facts } from '../facts.ts';
 import type { Hint, Veto } from '../plugin.ts';
 
 export interface Mount {
@@ -40,4 +42,12 @@ export function missingClaim({ name, isEphemeral }: Mount): Veto {
 
 export function volumeOf({ spec }: PersistentVolumeClaim, api: Reader): PersistentVolume | undefined {
   return spec.volumeName ? api.get('PersistentVolume', spec.volumeName) : undefined;
+}
+
+/** What keeps a claim unbound that should have been bound without the scheduler's help. Nothing if it waits for its pod. */
+export function whyUnbound(claim: PersistentVolumeClaim, api: Reader): (Facts & { type: 'unbound-claim' }) | undefined {
+  const storageClass = classNameOf(claim);
+  const found = api.get('StorageClass', storageClass);
+  if (found?.volumeBindingMode === 'WaitForFirstConsumer' && !claim.spec.volumeName) return undefined;
+  return { type: 'unbound-claim', claim: claim.metadata.name, storageClass, classExists: found !== undefined };
 }

@@ -1,36 +1,25 @@
-import { keyOf } from '../../../kube/meta.ts';
-import type { Pod } from '../../../kube/types.ts';
-import { classNameOf } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { SchedulerPlugin } from '../plugin.ts';
-import { claimsOf, mayConcern, missingClaim, mountsOf, volumeOf } from './claims.ts';
+import { type Attachment, attachment, attachmentsOf, mayBeAttached } from './attachments.ts';
+import { mayConcern, missingClaim, mountsOf } from './claims.ts';
 import { nodeAdded } from './node-hints.ts';
 
 const REASONS = ['node(s) exceed max volume count'];
 
 const attachmentsByNode = defineIndex('VolumeAttachment', ({ spec }) => [spec.nodeName]);
 
-/** The identity of a volume, and its CSI driver. */
-type Attachment = readonly [id: string, driver: string];
-
-/** A claim without a volume counts as one of its class's provisioner. */
-function attachmentsOf(pod: Pod, api: Reader): Attachment[] {
-  return claimsOf(pod, api).flatMap((claim): Attachment[] => {
-    const volume = volumeOf(claim, api);
-    const driver = volume ? volume.spec.csi?.driver : api.get('StorageClass', classNameOf(claim))?.provisioner;
-    return driver ? [[`${driver} ${volume?.spec.csi?.volumeHandle ?? `claim ${keyOf(claim)}`}`, driver]] : [];
+/** What a node has attached, also for pods that have left. */
+function lingeringOn(node: NodeInfo, api: Reader): Attachment[] {
+  return api.lookup(attachmentsByNode, node.name).flatMap(({ spec }) => {
+    const csi = api.get('PersistentVolume', spec.source.persistentVolumeName ?? '')?.spec.csi;
+    return csi ? [attachment(spec.attacher, csi.volumeHandle)] : [];
   });
 }
 
-/** What is attached to a node: for its pods, or still for pods that have left. */
-function attachedTo(node: NodeInfo, api: Reader): Map<string, string> {
-  const lingering = api.lookup(attachmentsByNode, node.name).flatMap(({ spec }): Attachment[] => {
-    const csi = api.get('PersistentVolume', spec.source.persistentVolumeName ?? '')?.spec.csi;
-    return csi ? [[`${spec.attacher} ${csi.volumeHandle}`, spec.attacher]] : [];
-  });
-  return new Map([...node.pods.flatMap(({ pod }) => attachmentsOf(pod, api)), ...lingering]);
+function idsOf(attachments: readonly Attachment[], driver: string): Set<string> {
+  return new Set(attachments.filter(([, other]) => other === driver).map(([id]) => id));
 }
 
 export const nodeVolumeLimits: SchedulerPlugin = {
@@ -46,9 +35,13 @@ export const nodeVolumeLimits: SchedulerPlugin = {
       for (const { name: driver, allocatable } of api.get('CSINode', node.name)?.spec.drivers ?? []) {
         const limit = allocatable?.count;
         if (limit === undefined || !needed.some(([, other]) => other === driver)) continue;
-        const present = attachedTo(node, api);
-        const attached = [...present.values()].filter((other) => other === driver).length;
-        const wanted = needed.filter(([id, other]) => other === driver && !present.has(id)).length;
+        const inUse = idsOf(
+          node.pods.flatMap((other) => attachmentsOf(other.pod, api)),
+          driver,
+        );
+        const attached = new Set([...inUse, ...idsOf(lingeringOn(node, api), driver)]).size;
+        // As in kube-scheduler, a volume that is attached for no pod needs a place of its own again.
+        const wanted = [...idsOf(needed, driver)].filter((id) => !inUse.has(id)).length;
         if (wanted === 0 || attached + wanted <= limit) continue;
         return { reasons: REASONS, facts: () => ({ type: 'volume-limit', driver, attached, wanted, limit }) };
       }
@@ -57,7 +50,7 @@ export const nodeVolumeLimits: SchedulerPlugin = {
   },
   hints: {
     node: nodeAdded,
-    podRemoved: ({ before }) => before?.spec.volumes?.some((v) => v.persistentVolumeClaim ?? v.ephemeral) ?? false,
+    podRemoved: ({ before }) => before?.spec.volumes?.some(mayBeAttached) ?? false,
     kinds: ['CSINode', 'PersistentVolumeClaim', 'VolumeAttachment'],
     object: mayConcern,
   },

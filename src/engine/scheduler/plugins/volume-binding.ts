@@ -1,11 +1,11 @@
 import { own } from '../../../kube/json.ts';
 import { controllerOf, isTerminating, keyOf, withMetadata } from '../../../kube/meta.ts';
 import type { Node, PersistentVolume, PersistentVolumeClaim, Pod } from '../../../kube/types.ts';
-import { BIND_COMPLETED, BOUND_BY_CONTROLLER, classNameOf, SELECTED_NODE } from '../../../kube/volumes.ts';
+import { BIND_COMPLETED, BOUND_BY_CONTROLLER, SELECTED_NODE } from '../../../kube/volumes.ts';
 import type { Api, Reader } from '../../api/api.ts';
 import type { VolumeProblem } from '../facts.ts';
 import type { Readiness, SchedulerPlugin, Veto } from '../plugin.ts';
-import { claimsOf, mayConcern, missingClaim, type Mount, mountsOf, volumeOf } from './claims.ts';
+import { mayConcern, missingClaim, type Mount, mountsOf, volumeOf, whyUnbound } from './claims.ts';
 import { mismatchesOf } from './mismatches.ts';
 import { nodeRelabelled } from './node-hints.ts';
 import { isPromisedTo, matchVolumes, reaches, selectedNodeOf, wishesOf } from './volume-matching.ts';
@@ -42,19 +42,9 @@ function whyUnusable(mount: Mount, pod: Pod): Veto | undefined {
   return refuse('foreign', `PVC ${keyOf(claim)} was not created for pod ${keyOf(pod)} (pod is not owner)`);
 }
 
-/** A claim that should have been bound without the scheduler's help. */
 function whyStuck(claim: PersistentVolumeClaim, api: Reader): Veto | undefined {
-  const storageClass = api.get('StorageClass', classNameOf(claim));
-  if (storageClass?.volumeBindingMode === 'WaitForFirstConsumer' && !claim.spec.volumeName) return undefined;
-  return {
-    veto: 'pod has unbound immediate PersistentVolumeClaims',
-    facts: {
-      type: 'unbound-claim',
-      claim: claim.metadata.name,
-      storageClass: classNameOf(claim),
-      classExists: Boolean(storageClass),
-    },
-  };
+  const facts = whyUnbound(claim, api);
+  return facts && { veto: 'pod has unbound immediate PersistentVolumeClaims', facts };
 }
 
 function whyOutOfReach(claims: readonly PersistentVolumeClaim[], node: Node, api: Reader): VolumeProblem | undefined {
@@ -125,7 +115,8 @@ export const volumeBinding: SchedulerPlugin = {
   filter(pod, { api }) {
     const mounts = mountsOf(pod, api);
     if (mounts.length === 0) return undefined;
-    const claims = claimsOf(pod, api);
+    // As in kube-scheduler, a claim that is mounted twice looks for two volumes.
+    const claims = mounts.flatMap(({ claim }) => claim ?? []);
     const [bound, unbound] = [claims.filter(isBound), claims.filter((claim) => !isBound(claim))];
     const veto = [
       ...mounts.map((mount) => whyUnusable(mount, pod)),

@@ -109,13 +109,14 @@ export function matchVolumes(
     if (selected !== node.metadata.name) return { problem: 'promised', claim: claim.metadata.name, node: selected };
   }
   const matches = new Map<PersistentVolumeClaim, PersistentVolume | undefined>();
+  const taken = new Set<PersistentVolume>();
   for (const { claim, volumes } of wishes) {
-    const taken = [...matches.values()];
-    const volume = volumes.find((candidate) => reaches(candidate, node) && !taken.includes(candidate));
+    const volume = volumes.find((candidate) => reaches(candidate, node) && !taken.has(candidate));
     const problem = volume ? undefined : whyNotProvisioned(claim, node, api);
     if (problem)
       return { problem, claim: claim.metadata.name, storageClass: classNameOf(claim), size: String(requestOf(claim)) };
-    matches.set(claim, volume);
+    if (volume) taken.add(volume);
+    if (!matches.has(claim)) matches.set(claim, volume);
   }
   return matches;
 }

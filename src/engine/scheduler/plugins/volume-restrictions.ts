@@ -19,25 +19,28 @@ function claimKeysOf({ metadata, spec }: Pod): string[] {
 
 const podsByClaim = defineIndex('Pod', claimKeysOf);
 
-/** A disk that a pod names directly, and whether others may mount it beside that pod. */
-function diskOf(volume: core.IVolume): { id: string; isShareable: boolean } | undefined {
+/** The names of a disk that a pod mounts directly, and whether others may mount it beside that pod. */
+function disksOf(volume: core.IVolume): { id: string; isShareable: boolean }[] {
   const { awsElasticBlockStore: ebs, gcePersistentDisk: gce, iscsi, rbd } = volume;
-  if (ebs) return { id: `ebs ${ebs.volumeID}`, isShareable: false };
-  if (gce) return { id: `gce ${gce.pdName}`, isShareable: gce.readOnly ?? false };
-  if (iscsi) return { id: `iscsi ${iscsi.iqn}`, isShareable: iscsi.readOnly ?? false };
-  return rbd && { id: `rbd ${rbd.pool} ${rbd.image}`, isShareable: rbd.readOnly ?? false };
+  if (ebs) return [{ id: `ebs ${ebs.volumeID}`, isShareable: false }];
+  if (gce) return [{ id: `gce ${gce.pdName}`, isShareable: gce.readOnly ?? false }];
+  if (iscsi) return [{ id: `iscsi ${iscsi.iqn}`, isShareable: iscsi.readOnly ?? false }];
+  if (!rbd) return [];
+  return rbd.monitors.map((monitor) => ({
+    id: `rbd ${monitor} ${rbd.pool} ${rbd.image}`,
+    isShareable: rbd.readOnly ?? false,
+  }));
 }
 
 function diskTest({ spec }: Pod): NodeTest | undefined {
-  const wanted = (spec.volumes ?? []).flatMap((volume) => {
-    const disk = diskOf(volume);
-    return disk ? [{ ...disk, volume: volume.name }] : [];
-  });
+  const wanted = (spec.volumes ?? []).flatMap((volume) =>
+    disksOf(volume).map((disk) => ({ ...disk, volume: volume.name })),
+  );
   if (wanted.length === 0) return undefined;
   return (node) => {
     for (const { key, pod } of node.pods) {
-      for (const held of pod.spec.volumes?.map(diskOf) ?? []) {
-        const disk = wanted.find(({ id, isShareable }) => id === held?.id && !(isShareable && held.isShareable));
+      for (const held of pod.spec.volumes?.flatMap(disksOf) ?? []) {
+        const disk = wanted.find(({ id, isShareable }) => id === held.id && !(isShareable && held.isShareable));
         if (disk)
           return { reasons: DISK_TAKEN, facts: () => ({ type: 'disk-in-use', volume: disk.volume, holder: key }) };
       }
@@ -78,7 +81,8 @@ export const volumeRestrictions: SchedulerPlugin = {
     node: nodeAdded,
     podRemoved: ({ before }, pod) =>
       before !== undefined &&
-      (claimKeysOf(before).some((key) => claimKeysOf(pod).includes(key)) || Boolean(before.spec.volumes?.some(diskOf))),
+      (claimKeysOf(before).some((key) => claimKeysOf(pod).includes(key)) ||
+        Boolean(before.spec.volumes?.flatMap(disksOf).length)),
     kinds: ['PersistentVolumeClaim'],
     object: mayConcern,
   },
