@@ -102,13 +102,17 @@ test('code that does not arrive gives an offer to reload, and blocks nothing els
   await expect(page.getByRole('dialog', { name: 'Keys' })).toBeVisible();
 });
 
-test('a lesson goes on at its step after a reload', async ({ app, page }) => {
+test('a lesson goes on at its step after a reload, also one reached before saving was ready', async ({ app, page }) => {
+  let letThrough = () => {};
+  const stepped = new Promise<void>((resolve) => (letThrough = resolve));
+  await page.route(/\/keeper-.*\.js$/, (route) => stepped.then(() => route.continue()));
   await page.goto('./?lesson=max-skew');
   await page
     .getByRole('complementary', { name: 'Sidebar' })
     .getByRole('button', { name: /^(Next|Skip)/ })
     .click();
   await expect(page.getByText(/Step 2 of/i)).toBeVisible();
+  letThrough();
   await expect(page).not.toHaveURL(/lesson=/);
 
   await page.reload();

@@ -8,7 +8,7 @@ import type { AppState } from '../store/state.ts';
 import { clearAddress } from './address.ts';
 import { claim, makeRoom, newSlot, read, write } from './storage.ts';
 import { noteKeptWork, rememberSlot, unsavedOf } from './tab.ts';
-import { progressOf } from './watch.ts';
+import { hasProgress, progressOf } from './watch.ts';
 
 /** What the cluster does by itself, and what the screen shows, is saved this long after it changes. */
 const DRIFT_MS = 2000;
@@ -64,8 +64,7 @@ export class Keeper {
     addEventListener('beforeunload', (event) => this.current?.isAhead && event.preventDefault());
     // Loads the worker's part ahead of the first save.
     void app.calls.saving.release(0).catch(() => undefined);
-    const { run, playback } = app.state;
-    if (run > 0) this.begin(run, playback.actions > 0);
+    if (app.state.run > 0) this.begin(app.state.run, hasProgress(app.state));
   }
 
   get slot(): string | undefined {

@@ -3,10 +3,18 @@ import type { App } from '../store/app.ts';
 import type { AppState } from '../store/state.ts';
 import type { Keeper } from './keeper.ts';
 
+function stepReached({ scenario }: AppState): unknown[] | undefined {
+  return scenario && (scenario.step > 0 || scenario.phase === 'shown') ? [scenario.step, scenario.phase] : undefined;
+}
+
 /** Differs after every action, undo, redo, change of branch and step of a scenario. */
-export function progressOf({ playback, scenario }: AppState): string {
-  const step = scenario && (scenario.step > 0 || scenario.phase === 'shown') && [scenario.step, scenario.phase];
-  return JSON.stringify([playback.actions, playback.redo, playback.branches, step || undefined]);
+export function progressOf(state: AppState): string {
+  const { actions, redo, branches } = state.playback;
+  return JSON.stringify([actions, redo, branches, stepReached(state)]);
+}
+
+export function hasProgress(state: AppState): boolean {
+  return state.playback.actions > 0 || stepReached(state) !== undefined;
 }
 
 export async function keeperOf(app: App): Promise<Keeper> {
