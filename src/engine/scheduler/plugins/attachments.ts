@@ -5,8 +5,11 @@ import { classNameOf } from '../../../kube/volumes.ts';
 import type { Reader } from '../../api/api.ts';
 import { claimsOf, volumeOf } from './claims.ts';
 
-/** The identity of a volume, and its CSI driver. */
-export type Attachment = readonly [id: string, driver: string];
+export interface Attachment {
+  readonly driver: string;
+  /** What the driver knows the volume by. */
+  readonly handle: string;
+}
 
 type Source = core.IVolume | PersistentVolume['spec'];
 
@@ -34,22 +37,20 @@ const MIGRATED: readonly { provisioner: string; driver: string; handleOf(source:
   },
 ];
 
-export const attachment = (driver: string, handle: string): Attachment => [`${driver} ${handle}`, driver];
-
 function ofMigrated(source: Source): Attachment[] {
   return MIGRATED.flatMap(({ driver, handleOf }) => {
     const handle = handleOf(source);
-    return handle === undefined ? [] : [attachment(driver, handle)];
+    return handle === undefined ? [] : [{ driver, handle }];
   });
 }
 
 /** A claim without a volume counts as one of its class's provisioner. */
 function ofClaim(claim: PersistentVolumeClaim, api: Reader): Attachment[] {
   const spec = volumeOf(claim, api)?.spec;
-  if (spec) return spec.csi ? [attachment(spec.csi.driver, spec.csi.volumeHandle)] : ofMigrated(spec);
+  if (spec) return spec.csi ? [{ driver: spec.csi.driver, handle: spec.csi.volumeHandle }] : ofMigrated(spec);
   const named = api.get('StorageClass', classNameOf(claim))?.provisioner;
   const driver = MIGRATED.find(({ provisioner }) => provisioner === named)?.driver ?? named;
-  return driver ? [attachment(driver, `claim ${keyOf(claim)}`)] : [];
+  return driver ? [{ driver, handle: `claim ${keyOf(claim)}` }] : [];
 }
 
 export function attachmentsOf(pod: Pod, api: Reader): Attachment[] {

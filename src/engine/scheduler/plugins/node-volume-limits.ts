@@ -2,7 +2,7 @@ import type { Reader } from '../../api/api.ts';
 import { defineIndex } from '../../api/store.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { SchedulerPlugin } from '../plugin.ts';
-import { type Attachment, attachment, attachmentsOf, mayBeAttached } from './attachments.ts';
+import { type Attachment, attachmentsOf, mayBeAttached } from './attachments.ts';
 import { mayConcern, missingClaim, mountsOf } from './claims.ts';
 import { nodeAdded } from './node-hints.ts';
 
@@ -14,12 +14,12 @@ const attachmentsByNode = defineIndex('VolumeAttachment', ({ spec }) => [spec.no
 function lingeringOn(node: NodeInfo, api: Reader): Attachment[] {
   return api.lookup(attachmentsByNode, node.name).flatMap(({ spec }) => {
     const csi = api.get('PersistentVolume', spec.source.persistentVolumeName ?? '')?.spec.csi;
-    return csi ? [attachment(spec.attacher, csi.volumeHandle)] : [];
+    return csi ? [{ driver: spec.attacher, handle: csi.volumeHandle }] : [];
   });
 }
 
-function idsOf(attachments: readonly Attachment[], driver: string): Set<string> {
-  return new Set(attachments.filter(([, other]) => other === driver).map(([id]) => id));
+function handlesOf(attachments: readonly Attachment[], driver: string): Set<string> {
+  return new Set(attachments.filter((attachment) => attachment.driver === driver).map(({ handle }) => handle));
 }
 
 export const nodeVolumeLimits: SchedulerPlugin = {
@@ -34,14 +34,14 @@ export const nodeVolumeLimits: SchedulerPlugin = {
     return (node) => {
       for (const { name: driver, allocatable } of api.get('CSINode', node.name)?.spec.drivers ?? []) {
         const limit = allocatable?.count;
-        if (limit === undefined || !needed.some(([, other]) => other === driver)) continue;
-        const inUse = idsOf(
+        if (limit === undefined || !needed.some((attachment) => attachment.driver === driver)) continue;
+        const inUse = handlesOf(
           node.pods.flatMap((other) => attachmentsOf(other.pod, api)),
           driver,
         );
-        const attached = new Set([...inUse, ...idsOf(lingeringOn(node, api), driver)]).size;
+        const attached = new Set([...inUse, ...handlesOf(lingeringOn(node, api), driver)]).size;
         // As in kube-scheduler, a volume that is attached for no pod needs a place of its own again.
-        const wanted = [...idsOf(needed, driver)].filter((id) => !inUse.has(id)).length;
+        const wanted = [...handlesOf(needed, driver)].filter((handle) => !inUse.has(handle)).length;
         if (wanted === 0 || attached + wanted <= limit) continue;
         return { reasons: REASONS, facts: () => ({ type: 'volume-limit', driver, attached, wanted, limit }) };
       }
