@@ -42,14 +42,15 @@ function scoreAll(plan: Plan, nodes: readonly NodeInfo[]): ScoredNode[] {
 export function assess(pod: Pod, profile: Profile, context: Context): Assessment {
   cacheOf(context).trim();
   const plan = new Plan(pod, profile, context);
-  const rejections = plan.rejectionsOf(pod);
-  const refused = new Set(rejections.map(({ node }) => node.index));
+  const { nodes } = plan.layout;
+  const verdicts = plan.rejectionsOf(pod);
+  const rejections = nodes.flatMap(({ index }) => verdicts.at(index) ?? []);
   const feasible = scoreAll(
     plan,
-    plan.layout.nodes.filter(({ index }) => !refused.has(index)),
+    nodes.filter(({ index }) => !verdicts.at(index)),
   );
   const top = feasible.reduce((most, { total }) => Math.max(most, total), -Infinity);
   const best = feasible.filter(({ total }) => total === top);
-  const diagnosis = feasible.length > 0 ? undefined : diagnose(plan, pod, rejections, seedOf(keyOf(pod), context));
+  const diagnosis = feasible.length > 0 ? undefined : diagnose(plan, pod, seedOf(keyOf(pod), context));
   return { plan, feasible, best, rejections, diagnosis };
 }

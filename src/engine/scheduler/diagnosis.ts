@@ -2,11 +2,11 @@
 import { compareStrings } from '../../base/json.ts';
 import type { Pod } from '../../kube/types.ts';
 import type { FailureFacts } from './facts.ts';
-import type { Plan, Rejection } from './plan.ts';
+import { type Plan, type RefusedNodes, refusalsIn, type Rejection } from './plan.ts';
 import type { Remedy } from './plugin.ts';
 import { defaultPreemption } from './plugins/default-preemption.ts';
 import { dynamicResources, NOTHING_TO_DEALLOCATE } from './plugins/dynamic-resources.ts';
-import { preempt, type Preemption, type RefusedNodes } from './preemption.ts';
+import { preempt, type Preemption } from './preemption.ts';
 
 export interface Diagnosis {
   /** The message of the pod's PodScheduled condition. */
@@ -19,19 +19,7 @@ export interface Diagnosis {
   readonly preemption?: Preemption;
 }
 
-/** Most nodes that are refused for the same thing share one list of reasons, so a large cluster has few groups. */
-function summarize(rejections: readonly Rejection[]): { groups: RefusedNodes[]; plugins: string[] } {
-  const groups = new Map<readonly string[], RefusedNodes>();
-  const plugins = new Set<string>();
-  for (let start = 0, end = 0; start < rejections.length; start = end) {
-    const { plugin, refusal } = rejections[start];
-    while (end < rejections.length && rejections[end].refusal === refusal && rejections[end].plugin === plugin) end++;
-    const { reasons } = refusal;
-    groups.set(reasons, { reasons, nodes: (groups.get(reasons)?.nodes ?? 0) + end - start });
-    plugins.add(plugin);
-  }
-  return { groups: [...groups.values()], plugins: [...plugins].sort() };
-}
+const pluginOf = (rejection: Rejection | undefined): string | undefined => rejection?.plugin;
 
 function countReasons(groups: readonly RefusedNodes[]): FailureFacts['reasons'] {
   const counts = new Map<string, number>();
@@ -54,11 +42,12 @@ function whyNoPreemption(preemption: Exclude<Preemption, { outcome: 'found' }>, 
   return unavailable(nodes, listReasons(countReasons(preemption.reasons)));
 }
 
-/** `rejections` has one entry for each node, in the layout's order. */
-export function diagnose(plan: Plan, pod: Pod, rejections: readonly Rejection[], seed: number): Diagnosis {
-  const nodes = rejections.length;
-  const { groups, plugins } = summarize(rejections);
-  const facts = { nodes, reasons: countReasons(groups) };
+/** For a pod that every node refuses. */
+export function diagnose(plan: Plan, pod: Pod, seed: number): Diagnosis {
+  const nodes = plan.layout.nodes.length;
+  const rejections = plan.rejectionsOf(pod);
+  const plugins = [...rejections.countBy(pluginOf).keys()].sort();
+  const facts = { nodes, reasons: countReasons(refusalsIn(rejections)) };
   const remedies: Remedy[] = [];
   const diagnosis = { facts, plugins, remedies };
   if (nodes === 0) return { ...diagnosis, message: 'no nodes available to schedule pods' };

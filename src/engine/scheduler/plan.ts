@@ -17,6 +17,25 @@ export interface Rejection {
   readonly node: NodeInfo;
 }
 
+/** For each node, why it refuses a pod, if it does. */
+export type Rejections = NodeResults<Rejection | undefined>;
+
+/** Some reasons, and how many nodes gave them. */
+export interface RefusedNodes extends Pick<Refusal, 'reasons' | 'unresolvable'> {
+  readonly nodes: number;
+}
+
+const refusalOf = (rejection: Rejection | undefined): Refusal | undefined => rejection?.refusal;
+
+/** Most nodes that are refused for the same thing share one refusal, so a large cluster has few. */
+export function refusalsIn(rejections: Rejections): RefusedNodes[] {
+  return Array.from(rejections.countBy(refusalOf), ([{ reasons, unresolvable }, nodes]) => ({
+    reasons,
+    unresolvable,
+    nodes,
+  }));
+}
+
 export interface PlannedFilter {
   readonly plugin: string;
   readonly filter: Filter;
@@ -66,7 +85,7 @@ export class Plan {
   /** The tests that count pods on other nodes, and so must run again for each replica. */
   private readonly liveTests: LiveTest[] = [];
   /** The first refusal by the other filters. */
-  private readonly nodeRejections: NodeResults<Rejection | undefined>;
+  private readonly nodeRejections: Rejections;
   /** The weighted sum of the scores that depend on each node alone. */
   private nodeScores: NodeResults<number> | undefined = undefined;
   private prepared: PlannedScorer[] | undefined = undefined;
@@ -135,10 +154,8 @@ export class Plan {
     return (added.length > 0 && firstRefusal(filters, node.modified([], added))) || firstRefusal(filters, node);
   }
 
-  /** The rejections of all nodes that refuse a pod, in the layout's order. */
-  rejectionsOf(pod: Pod): Rejection[] {
-    const rejectionAt = this.resultsFor(pod, this.nodeRejections, (node, key) => this.rejectionOf(node, key));
-    return this.layout.nodes.map((_, index) => rejectionAt(index)).filter((rejection) => rejection !== undefined);
+  rejectionsOf(pod: Pod): Rejections {
+    return this.resultsFor(pod, this.nodeRejections, (node, key) => this.rejectionOf(node, key));
   }
 
   /**
@@ -160,16 +177,15 @@ export class Plan {
     return { found: feasible.subarray(0, count), examined };
   }
 
-  /** What `compute` returns for a pod, by node index. It is taken from `shared` wherever all replicas get the same. */
-  resultsFor<T>(
-    pod: Pod,
-    shared: NodeResults<T>,
-    compute: (node: NodeInfo, podKey: string) => T,
-  ): (index: number) => T {
+  /** What `compute` returns for a pod on each node. It is taken from `shared` wherever all replicas get the same. */
+  resultsFor<T>(pod: Pod, shared: NodeResults<T>, compute: (node: NodeInfo, podKey: string) => T): NodeResults<T> {
     const key = keyOf(pod);
-    const own = this.scheduling.cache.nominatedNodeOf(key)?.index;
-    return (index) =>
-      this.liveTests.length > 0 || index === own ? compute(this.layout.nodes[index], key) : shared.at(index);
+    const own = this.scheduling.cache.nominatedNodeOf(key);
+    const isLive = this.liveTests.length > 0;
+    if (!isLive && !own) return shared;
+    return new NodeResults(this.layout, (node) =>
+      isLive || node === own ? compute(node, key) : shared.at(node.index),
+    );
   }
 
   /** Writes each candidate's weighted sum of all scores to `totals`. `scores` is working space. */
@@ -233,7 +249,7 @@ export class Plan {
     const key =
       argsKey(profile.args) +
       JSON.stringify([inputs, plugins.map((plugin) => [plugin?.name, plugin?.signature?.(pod)])]);
-    return layout.derive(key, () => new NodeResults(layout, compute));
+    return layout.resultsOf(key, compute);
   }
 
   private earlyRejectionOf(node: NodeInfo): Rejection | undefined {

@@ -1,5 +1,6 @@
 // Choosing which pods of lower priority must go, so that a pod that fits nowhere fits somewhere.
 import { compareStrings, memoize } from '../../base/json.ts';
+import { sumOf } from '../../base/numbers.ts';
 import { fromTimestamp } from '../../base/time.ts';
 import { conditionOf, isTerminating } from '../../kube/meta.ts';
 import { isEmptySelector, matchesSelector } from '../../kube/selectors.ts';
@@ -8,7 +9,7 @@ import type { Reader } from '../server/api.ts';
 import { type NodeInfo, type PodInfo, priorityOf } from './cache/node-info.ts';
 import { NodeResults } from './cache/node-results.ts';
 import { nodeOrderOf } from './node-order.ts';
-import type { Plan, Rejection } from './plan.ts';
+import { type Plan, type RefusedNodes, refusalsIn, type Rejection, type Rejections } from './plan.ts';
 
 export const PREEMPTED_REASON = 'PreemptionByScheduler';
 const NOT_HELPFUL = ['Preemption is not helpful for scheduling'];
@@ -24,12 +25,6 @@ export interface Candidate {
   readonly overdrawn: ReadonlyMap<PodInfo, string>;
   /** One number for each of the criteria. Lower is better. */
   readonly harm: readonly number[];
-}
-
-/** Some reasons, and how many nodes gave them. */
-export interface RefusedNodes {
-  reasons: readonly string[];
-  nodes: number;
 }
 
 export type Criterion = 'budgets' | 'top-priority' | 'priority-sum' | 'victim-count' | 'start-time';
@@ -123,18 +118,18 @@ const sharedVictimsOf = memoize((plan: Plan) =>
 function findCandidates(
   plan: Plan,
   pod: Pod,
-  rejections: readonly Rejection[],
+  rejections: Rejections,
   seed: number,
   enough: number,
 ): { candidates: Candidate[]; refused: RefusedNodes[] } {
   const shared = sharedVictimsOf(plan)(plan.scheduling.api.list('PodDisruptionBudget'));
-  const victimsAt = plan.resultsFor(pod, shared, (node, key) => selectVictims(plan, node, key));
+  const victims = plan.resultsFor(pod, shared, (node, key) => selectVictims(plan, node, key));
   const candidates: Candidate[] = [];
   const refused: RefusedNodes[] = [];
   let sparesBudgets = false;
   for (const index of nodeOrderOf(plan.layout).from(seed)) {
-    if (rejections[index].refusal.unresolvable) continue;
-    const result = victimsAt(index);
+    if (rejections.at(index)?.refusal.unresolvable) continue;
+    const result = victims.at(index);
     if ('victims' in result) {
       candidates.push(result);
       sparesBudgets ||= result.overdrawn.size === 0;
@@ -167,16 +162,17 @@ function awaitedVictims(pod: Pod, { node, refusal }: Rejection): PodInfo[] {
   });
 }
 
-/** `rejections` has one entry for each node, in the layout's order. `seed` picks the sample, and breaks ties. */
-export function preempt(plan: Plan, pod: Pod, rejections: readonly Rejection[], seed: number): Preemption {
+/** For a pod that every node refuses. `seed` picks the sample, and breaks ties. */
+export function preempt(plan: Plan, pod: Pod, rejections: Rejections, seed: number): Preemption {
   if (pod.spec.preemptionPolicy === 'Never') return { outcome: 'never' };
   const { cache, args } = plan.scheduling;
   const nominated = cache.node(pod.status.nominatedNodeName ?? '');
-  const leaving = nominated ? awaitedVictims(pod, rejections[nominated.index]) : [];
+  const rejection = nominated && rejections.at(nominated.index);
+  const leaving = rejection ? awaitedVictims(pod, rejection) : [];
   if (nominated && leaving.length > 0) return { outcome: 'waiting', node: nominated.name, leaving };
 
-  const unresolvable = rejections.reduce((count, { refusal }) => count + Number(refusal.unresolvable === true), 0);
-  const resolvable = rejections.length - unresolvable;
+  const unresolvable = sumOf(refusalsIn(rejections), (group) => (group.unresolvable ? group.nodes : 0));
+  const resolvable = plan.layout.nodes.length - unresolvable;
   const { minCandidateNodesPercentage = 10, minCandidateNodesAbsolute = 100 } = args.DefaultPreemption ?? {};
   const enough = Math.max(Math.floor((resolvable * minCandidateNodesPercentage) / 100), minCandidateNodesAbsolute);
   const { candidates, refused } = cache.hasPodBelow(plan.priority)

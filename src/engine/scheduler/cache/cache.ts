@@ -165,10 +165,15 @@ export class Cache {
     const keepsImages = before && after && equal(before.status?.images, after.status?.images);
     if (keepsImages && filtersAlike(before, after)) return;
 
-    if (!known || !keepsImages || !equal(before.metadata.labels, after.metadata.labels)) this.lasting = new Map();
-    this.currentLayout = undefined;
     this.forgetTallies();
     if (after) known?.readAllocatable();
+    if (known && keepsImages && equal(before.metadata.labels, after.metadata.labels)) {
+      this.currentLayout?.forgetDerived();
+      return this.touch(known);
+    }
+
+    this.lasting = new Map();
+    this.currentLayout = undefined;
     const node = after && (known ?? new NodeInfo(after));
     if (node === known) return;
     this.numberedNodes = undefined;

@@ -1,5 +1,6 @@
 import { compareStrings, own } from '../../../base/json.ts';
 import type { NodeInfo } from './node-info.ts';
+import { NodeResults } from './node-results.ts';
 
 /** How many values worked out from the nodes are kept. */
 const MAX_DERIVED = 256;
@@ -45,11 +46,16 @@ function remembered<T>(known: Map<string, unknown>, key: string, compute: () => 
   return known.get(key) as T;
 }
 
-/** The numbered nodes, and all that follows from the nodes alone. It is made anew when one of them changes. */
+/** The numbered nodes, and all that follows from them. It is made anew when one comes or goes, or its labels or images change. */
 export class Layout {
   readonly nodes: readonly NodeInfo[];
-  /** By node index: grows whenever the pods on the node, or nominated to it, change. Never 0. */
+  /** By node index: grows whenever the node, or the pods on it or nominated to it, change. Never 0. */
   readonly versions: Int32Array;
+  /** How many such changes there have been. */
+  revision = 0;
+  /** The indexes of the nodes that changed last, in a ring. */
+  private readonly changes: Int32Array;
+  private readonly results = new Map<string, unknown>();
   private readonly derived = new Map<string, unknown>();
   private readonly lasting: Map<string, unknown>;
 
@@ -58,14 +64,39 @@ export class Layout {
     this.nodes = nodes;
     this.lasting = lasting;
     this.versions = new Int32Array(this.nodes.length).fill(1);
+    this.changes = new Int32Array(this.nodes.length);
   }
 
   /** Marks all results for a node as out of date. */
   touch({ index }: NodeInfo): void {
     this.versions[index]++;
+    this.changes[this.revision++ % this.changes.length] = index;
   }
 
-  /** Works something out from the nodes, once for each `key`. */
+  /** The indexes of the nodes that may have changed since a revision. */
+  changedSince(revision: number): number[] {
+    const { changes } = this;
+    const length = this.revision - revision;
+    if (length >= changes.length) return this.nodes.map((_, index) => index);
+    return Array.from({ length }, (_, i) => changes[(revision + i) % changes.length]);
+  }
+
+  /** A function's results for each node. Those who give the same `key` share them. */
+  resultsOf<T>(key: string, compute: (node: NodeInfo) => T): NodeResults<T> {
+    return remembered(this.results, key, () => new NodeResults(this, compute));
+  }
+
+  /** Whether any node passes a test that reads that node alone. `key` names the test. */
+  hasNode(key: string, test: (node: NodeInfo) => boolean): boolean {
+    return this.resultsOf(key, test).countBy(Boolean).has(true);
+  }
+
+  /** Call it when a node's taints, cordon or allocatable resources have changed. */
+  forgetDerived(): void {
+    this.derived.clear();
+  }
+
+  /** Works something out from all nodes, once for each `key`. */
   derive<T>(key: string, compute: (nodes: readonly NodeInfo[]) => T): T {
     return remembered(this.derived, key, () => compute(this.nodes));
   }

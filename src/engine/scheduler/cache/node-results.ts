@@ -1,7 +1,22 @@
 import type { Layout } from './layout.ts';
 import type { NodeInfo } from './node-info.ts';
 
-/** Keeps a function's result for each node, until the pods on that node or nominated to it change. */
+/** The nodes in groups, as of one revision of the layout. */
+interface Grouping<K> {
+  /** By node index. */
+  readonly groups: (K | undefined)[];
+  readonly sizes: Map<K, number>;
+  revision: number;
+}
+
+function resize<K>(sizes: Map<K, number>, group: K | undefined, amount: number): void {
+  if (group === undefined) return;
+  const size = (sizes.get(group) ?? 0) + amount;
+  if (size > 0) sizes.set(group, size);
+  else sizes.delete(group);
+}
+
+/** Keeps a function's result for each node, until that node, or the pods on it or nominated to it, change. */
 export class NodeResults<T> {
   private readonly layout: Layout;
   private readonly compute: (node: NodeInfo) => T;
@@ -9,6 +24,7 @@ export class NodeResults<T> {
   /** By node index: the version of the node that its result is for. */
   private readonly versions: Int32Array;
   private readonly current: Int32Array;
+  private readonly groupings = new Map<unknown, Grouping<unknown>>();
 
   constructor(layout: Layout, compute: (node: NodeInfo) => T) {
     this.layout = layout;
@@ -20,6 +36,21 @@ export class NodeResults<T> {
 
   at(index: number): T {
     return this.versions[index] === this.current[index] ? this.results[index] : this.refresh(index);
+  }
+
+  /** How many nodes there are in each group. Asked again with the same function, it looks only at those that changed. */
+  countBy<K>(groupOf: (result: T) => K | undefined): ReadonlyMap<K, number> {
+    const grouping = this.groupings.get(groupOf) ?? { groups: [], sizes: new Map(), revision: -Infinity };
+    const { groups, sizes } = grouping as Grouping<K>;
+    for (const index of this.layout.changedSince(grouping.revision)) {
+      const group = groupOf(this.at(index));
+      if (group === groups[index]) continue;
+      resize(sizes, groups[index], -1);
+      resize(sizes, (groups[index] = group), 1);
+    }
+    grouping.revision = this.layout.revision;
+    this.groupings.set(groupOf, grouping);
+    return sizes;
   }
 
   private refresh(index: number): T {

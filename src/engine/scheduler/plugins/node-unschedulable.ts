@@ -15,7 +15,7 @@ export const nodeUnschedulable: SchedulerPlugin = {
   sameForReplicas: true,
   signature: ({ spec }) => spec.tolerations,
   filter({ spec }, { cache }) {
-    const isAnyCordoned = cache.layout.derive('cordons', (nodes) => nodes.some(({ node }) => node.spec?.unschedulable));
+    const isAnyCordoned = cache.layout.hasNode('cordoned', ({ node }) => node.spec?.unschedulable === true);
     if (!isAnyCordoned || isTolerated(CORDON, spec.tolerations)) return undefined;
     return ({ node }) => (node.spec?.unschedulable ? CORDONED : undefined);
   },

@@ -1,5 +1,4 @@
 import { blockingTaint, isTolerated, type Taint } from '../../../kube/taints.ts';
-import type { Layout } from '../cache/layout.ts';
 import type { NodeInfo } from '../cache/node-info.ts';
 import type { Facts } from '../facts.ts';
 import { MAX_SCORE, type Refusal, type SchedulerPlugin } from '../plugin.ts';
@@ -11,20 +10,13 @@ const REASONS = ['node(s) had untolerated taint(s)'];
 const isSoft = ({ effect }: Taint): boolean => effect === 'PreferNoSchedule';
 const taintsOf = ({ node }: NodeInfo): Taint[] => node.spec?.taints ?? [];
 
-function effectsIn(layout: Layout): { hard: boolean; soft: boolean } {
-  return layout.derive('taint effects', (nodes) => ({
-    hard: nodes.some((node) => !taintsOf(node).every(isSoft)),
-    soft: nodes.some((node) => taintsOf(node).some(isSoft)),
-  }));
-}
-
 export const taintToleration: SchedulerPlugin = {
   name: 'TaintToleration',
   weight: 3,
   sameForReplicas: true,
   signature: ({ spec }) => spec.tolerations,
   filter({ spec: { tolerations } }, { cache }) {
-    if (!effectsIn(cache.layout).hard) return undefined;
+    if (!cache.layout.hasNode('hard taint', (node) => !taintsOf(node).every(isSoft))) return undefined;
     const facts = (refused: NodeInfo): Facts => ({
       type: 'taint',
       taint: blockingTaint(taintsOf(refused), tolerations) as Taint,
@@ -33,7 +25,7 @@ export const taintToleration: SchedulerPlugin = {
     return ({ node }) => blockingTaint(node.spec?.taints, tolerations) && refusal;
   },
   score({ spec: { tolerations } }, { cache }) {
-    if (!effectsIn(cache.layout).soft) return MAX_SCORE;
+    if (!cache.layout.hasNode('soft taint', (node) => taintsOf(node).some(isSoft))) return MAX_SCORE;
     const isUnwanted = (taint: Taint): boolean => isSoft(taint) && !isTolerated(taint, tolerations);
     return shareOfHighest(cache.layout, (node) => taintsOf(node).filter(isUnwanted).length, 'less');
   },
