@@ -81,6 +81,13 @@ export function atMostAll(path: string, value: number | string | undefined): Fie
   return isOver ? [invalid(path, value, 'must not be greater than 100%')] : [];
 }
 
+/** The faults of several checks. A check that does not apply is given as `undefined` or `false`. */
+export function inOrder(...checks: (Faults | false | undefined)[]): FieldError[] {
+  const faults: FieldError[] = [];
+  for (const check of checks) if (check) for (const fault of check) faults.push(fault);
+  return faults;
+}
+
 /** Each item of a list, with its path. */
 export function itemsOf<T>(path: string, list: readonly T[] | undefined): [path: string, item: T][] {
   return list ? list.map((item, i) => [`${path}[${i}]`, item]) : [];

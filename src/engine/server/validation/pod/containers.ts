@@ -6,6 +6,7 @@ import {
   conforms,
   distinct,
   type Faults,
+  inOrder,
   itemsOf,
   keysSet,
   oneOf,
@@ -125,23 +126,22 @@ function* validateResizePolicy(
   }
 }
 
-function* validateContainer(path: string, container: Container, around: PodContext): Faults {
-  const { name, image, resources, securityContext } = container;
-  yield* present(`${path}.name`, name, checkDnsLabel);
-  yield* present(`${path}.image`, image);
-  yield* oneOf(`${path}.terminationMessagePolicy`, container.terminationMessagePolicy, [
-    'File',
-    'FallbackToLogsOnError',
-  ]);
-  yield* validatePorts(path, container);
-  yield* validateEnvironment(path, container);
-  yield* validateMounts(path, container, around);
-  yield* validateDevices(path, container, around);
-  yield* oneOf(`${path}.imagePullPolicy`, container.imagePullPolicy, ['Always', 'IfNotPresent', 'Never']);
-  if (resources) yield* validateResources(`${path}.resources`, resources);
-  yield* validateClaims(path, container, around.spec);
-  yield* validateResizePolicy(`${path}.resizePolicy`, container, around.spec);
-  if (securityContext) yield* validateContainerSecurity(`${path}.securityContext`, securityContext, around.spec);
+function validateContainer(path: string, container: Container, around: PodContext): Faults {
+  const { name, image, resources, securityContext, terminationMessagePolicy } = container;
+  return inOrder(
+    present(`${path}.name`, name, checkDnsLabel),
+    present(`${path}.image`, image),
+    oneOf(`${path}.terminationMessagePolicy`, terminationMessagePolicy, ['File', 'FallbackToLogsOnError']),
+    validatePorts(path, container),
+    validateEnvironment(path, container),
+    validateMounts(path, container, around),
+    validateDevices(path, container, around),
+    oneOf(`${path}.imagePullPolicy`, container.imagePullPolicy, ['Always', 'IfNotPresent', 'Never']),
+    resources && validateResources(`${path}.resources`, resources),
+    validateClaims(path, container, around.spec),
+    validateResizePolicy(`${path}.resizePolicy`, container, around.spec),
+    securityContext && validateContainerSecurity(`${path}.securityContext`, securityContext, around.spec),
+  );
 }
 
 function* validateHostPorts(path: string, containers: readonly Container[]): Faults {

@@ -2,7 +2,7 @@
 import { duplicate, forbidden, invalid, required } from '../../../../kube/field-errors.ts';
 import { MAX_INT32 } from '../../../../kube/quantity.ts';
 import type { core, PodSpec } from '../../../../kube/types.ts';
-import { eachOf, type Faults, inRange, itemsOf, keysSet, oneOf, relativePath } from '../checks.ts';
+import { eachOf, type Faults, inOrder, inRange, itemsOf, keysSet, oneOf, relativePath } from '../checks.ts';
 import { goForm } from '../go-form.ts';
 
 const PROFILE_TYPES = ['Localhost', 'RuntimeDefault', 'Unconfined'];
@@ -45,28 +45,38 @@ export function* validateContainerSecurity(
   yield* validateProfile(`${path}.appArmorProfile`, 'AppArmor', context.appArmorProfile);
 }
 
-export function* validatePodSecurity(path: string, { securityContext: context = {}, ...spec }: PodSpec): Faults {
-  for (const key of ['fsGroup', 'runAsUser', 'runAsGroup'] as const) yield* userId(`${path}.${key}`, context[key]);
-  yield* eachOf(`${path}.supplementalGroups`, context.supplementalGroups, userId);
-  if (spec.shareProcessNamespace && spec.hostPID) {
-    yield invalid(`${path}.shareProcessNamespace`, true, 'ShareProcessNamespace and HostPID cannot both be enabled');
-  }
+function* validateSysctls(path: string, sysctls: core.ISysctl[], { hostNetwork, hostIPC }: PodSpec): Faults {
   const seen = new Set<string>();
-  for (const [at, { name }] of itemsOf(`${path}.sysctls`, context.sysctls)) {
+  for (const [at, { name }] of itemsOf(path, sysctls)) {
     if (!name) yield required(`${at}.name`);
     else if (!new RegExp(SYSCTL).test(name))
       yield invalid(`${at}.name`, name, `must have at most 253 characters and match regex ${SYSCTL}`);
     else if (seen.has(name)) yield duplicate(`${at}.name`, name);
-    else if (spec.hostNetwork && /^net[./]/.test(name))
+    else if (hostNetwork && /^net[./]/.test(name))
       yield invalid(`${at}.name`, name, "may not be specified when 'hostNetwork' is true");
-    else if (spec.hostIPC && /^(kernel[./](sem$|shm|msg)|fs[./]mqueue[./])/.test(name))
+    else if (hostIPC && /^(kernel[./](sem$|shm|msg)|fs[./]mqueue[./])/.test(name))
       yield invalid(`${at}.name`, name, "may not be specified when 'hostIPC' is true");
     seen.add(name);
   }
-  yield* oneOf(`${path}.fsGroupChangePolicy`, context.fsGroupChangePolicy, ['Always', 'OnRootMismatch']);
-  yield* validateProfile(`${path}.seccompProfile`, 'seccomp', context.seccompProfile);
-  yield* validateProfile(`${path}.appArmorProfile`, 'AppArmor', context.appArmorProfile);
-  yield* oneOf(`${path}.supplementalGroupsPolicy`, context.supplementalGroupsPolicy, ['Merge', 'Strict']);
+}
+
+export function validatePodSecurity(path: string, spec: PodSpec): Faults {
+  const { securityContext: context = {}, shareProcessNamespace, hostPID } = spec;
+  return inOrder(
+    userId(`${path}.fsGroup`, context.fsGroup),
+    userId(`${path}.runAsUser`, context.runAsUser),
+    userId(`${path}.runAsGroup`, context.runAsGroup),
+    eachOf(`${path}.supplementalGroups`, context.supplementalGroups, userId),
+    shareProcessNamespace &&
+      hostPID && [
+        invalid(`${path}.shareProcessNamespace`, true, 'ShareProcessNamespace and HostPID cannot both be enabled'),
+      ],
+    context.sysctls && validateSysctls(`${path}.sysctls`, context.sysctls, spec),
+    oneOf(`${path}.fsGroupChangePolicy`, context.fsGroupChangePolicy, ['Always', 'OnRootMismatch']),
+    validateProfile(`${path}.seccompProfile`, 'seccomp', context.seccompProfile),
+    validateProfile(`${path}.appArmorProfile`, 'AppArmor', context.appArmorProfile),
+    oneOf(`${path}.supplementalGroupsPolicy`, context.supplementalGroupsPolicy, ['Merge', 'Strict']),
+  );
 }
 
 /** A pod with a user namespace of its own cannot share the host's other namespaces. */

@@ -14,6 +14,7 @@ import {
   distinct,
   eachOf,
   type Faults,
+  inOrder,
   inRange,
   itemName,
   itemsOf,
@@ -31,9 +32,10 @@ import { validateVolumes } from './volumes.ts';
 const POD_LEVEL_RESOURCES = ['cpu', 'hugepages-', 'memory'];
 
 function* validateDns(path: string, { dnsPolicy, dnsConfig }: PodSpec): Faults {
-  const { nameservers = [], searches = [], options } = dnsConfig ?? {};
   if (dnsPolicy === 'None' && !dnsConfig) yield required(path, 'must provide `dnsConfig` when `dnsPolicy` is None');
-  else if (dnsPolicy === 'None' && nameservers.length === 0) {
+  if (!dnsConfig) return;
+  const { nameservers = [], searches = [], options } = dnsConfig;
+  if (dnsPolicy === 'None' && nameservers.length === 0) {
     yield required(`${path}.nameservers`, 'must provide at least one DNS nameserver when `dnsPolicy` is None');
   }
   if (nameservers.length > 3)
@@ -98,45 +100,53 @@ function* validateHostNetwork(path: string, { containers }: PodSpec, isTemplate:
   }
 }
 
-export function* validatePodSpec(path: string, spec: PodSpec, isTemplate: boolean): Faults {
+function validateGates(path: string, gates: PodSpec['schedulingGates']): Faults {
+  const names = new Set<string>();
+  return eachOf(path, gates, (at, { name }) => [
+    ...conforms(at, name, checkQualifiedName),
+    ...distinct(at, name, names),
+  ]);
+}
+
+function* validateHostAlias(path: string, { ip, hostnames }: core.IHostAlias): Faults {
+  yield* conforms(`${path}.ip`, ip, checkIp);
+  yield* eachOf(`${path}.hostnames`, hostnames, (at, name) => conforms(at, name, checkDnsSubdomain));
+}
+
+export function validatePodSpec(path: string, spec: PodSpec, isTemplate: boolean): Faults {
   const at = (field: keyof PodSpec): string => `${path}.${field}`;
   const volumes = new Set<string>();
-  yield* validateVolumes(at('volumes'), spec.volumes, volumes);
-  yield* validateClaims(at('resourceClaims'), spec.resourceClaims);
-  yield* validateContainers(path, { spec, volumes });
-  if (spec.resources) yield* validatePodResources(at('resources'), spec, spec.resources);
-  if (spec.hostNetwork) yield* validateHostNetwork(path, spec, isTemplate);
-  yield* oneOf(at('restartPolicy'), spec.restartPolicy, ['Always', 'OnFailure', 'Never']);
-  yield* oneOf(at('dnsPolicy'), spec.dnsPolicy, ['ClusterFirstWithHostNet', 'ClusterFirst', 'Default', 'None']);
-  yield* validateLabels(at('nodeSelector'), spec.nodeSelector);
-  yield* validatePodSecurity(at('securityContext'), spec);
-  if (spec.affinity) yield* validateAffinity(at('affinity'), spec.affinity);
-  yield* validateDns(at('dnsConfig'), spec);
-  yield* eachOf(at('readinessGates'), spec.readinessGates, (gate, { conditionType }) =>
-    conforms(`${gate}.conditionType`, conditionType, checkQualifiedName),
+  return inOrder(
+    validateVolumes(at('volumes'), spec.volumes, volumes),
+    spec.resourceClaims && validateClaims(at('resourceClaims'), spec.resourceClaims),
+    validateContainers(path, { spec, volumes }),
+    spec.resources && validatePodResources(at('resources'), spec, spec.resources),
+    spec.hostNetwork && validateHostNetwork(path, spec, isTemplate),
+    oneOf(at('restartPolicy'), spec.restartPolicy, ['Always', 'OnFailure', 'Never']),
+    oneOf(at('dnsPolicy'), spec.dnsPolicy, ['ClusterFirstWithHostNet', 'ClusterFirst', 'Default', 'None']),
+    spec.nodeSelector && validateLabels(at('nodeSelector'), spec.nodeSelector),
+    validatePodSecurity(at('securityContext'), spec),
+    spec.affinity && validateAffinity(at('affinity'), spec.affinity),
+    validateDns(at('dnsConfig'), spec),
+    eachOf(at('readinessGates'), spec.readinessGates, (gate, { conditionType }) =>
+      conforms(`${gate}.conditionType`, conditionType, checkQualifiedName),
+    ),
+    validateGates(at('schedulingGates'), spec.schedulingGates),
+    spec.topologySpreadConstraints && validateSpread(at('topologySpreadConstraints'), spec.topologySpreadConstraints),
+    validateHostUsers(path, spec),
+    conforms(at('serviceAccountName'), spec.serviceAccountName, checkDnsSubdomain),
+    conforms(at('nodeName'), spec.nodeName, checkDnsSubdomain),
+    inRange(at('activeDeadlineSeconds'), spec.activeDeadlineSeconds, 1, MAX_INT32),
+    conforms(at('hostname'), spec.hostname, checkDnsLabel),
+    conforms(at('subdomain'), spec.subdomain, checkDnsLabel),
+    eachOf(at('tolerations'), spec.tolerations, validateToleration),
+    eachOf(at('hostAliases'), spec.hostAliases, validateHostAlias),
+    conforms(at('priorityClassName'), spec.priorityClassName, checkDnsSubdomain),
+    conforms(at('runtimeClassName'), spec.runtimeClassName, checkDnsSubdomain),
+    oneOf(at('preemptionPolicy'), spec.preemptionPolicy, ['PreemptLowerPriority', 'Never']),
+    spec.os && requiredOneOf(spec.os.name ? at('os') : `${at('os')}.name`, spec.os.name, ['linux', 'windows']),
+    spec.os && validateSystemOptions(path, spec),
   );
-  const gates = new Set<string>();
-  yield* eachOf(at('schedulingGates'), spec.schedulingGates, (gate, { name }) => [
-    ...conforms(gate, name, checkQualifiedName),
-    ...distinct(gate, name, gates),
-  ]);
-  yield* validateSpread(at('topologySpreadConstraints'), spec.topologySpreadConstraints ?? []);
-  yield* validateHostUsers(path, spec);
-  yield* conforms(at('serviceAccountName'), spec.serviceAccountName, checkDnsSubdomain);
-  yield* conforms(at('nodeName'), spec.nodeName, checkDnsSubdomain);
-  yield* inRange(at('activeDeadlineSeconds'), spec.activeDeadlineSeconds, 1, MAX_INT32);
-  yield* conforms(at('hostname'), spec.hostname, checkDnsLabel);
-  yield* conforms(at('subdomain'), spec.subdomain, checkDnsLabel);
-  yield* eachOf(at('tolerations'), spec.tolerations, validateToleration);
-  for (const [alias, { ip, hostnames }] of itemsOf(at('hostAliases'), spec.hostAliases)) {
-    yield* conforms(`${alias}.ip`, ip, checkIp);
-    yield* eachOf(`${alias}.hostnames`, hostnames, (field, name) => conforms(field, name, checkDnsSubdomain));
-  }
-  yield* conforms(at('priorityClassName'), spec.priorityClassName, checkDnsSubdomain);
-  yield* conforms(at('runtimeClassName'), spec.runtimeClassName, checkDnsSubdomain);
-  yield* oneOf(at('preemptionPolicy'), spec.preemptionPolicy, ['PreemptLowerPriority', 'Never']);
-  if (spec.os) yield* requiredOneOf(spec.os.name ? at('os') : `${at('os')}.name`, spec.os.name, ['linux', 'windows']);
-  yield* validateSystemOptions(path, spec);
 }
 
 export function* validatePodAnnotations(

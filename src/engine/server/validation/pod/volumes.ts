@@ -5,6 +5,7 @@ import {
   driverName,
   eachOf,
   type Faults,
+  inOrder,
   itemName,
   itemsOf,
   keysSet,
@@ -147,18 +148,18 @@ function* validateSource(path: string, volume: core.IVolume): Faults {
     : [required(`${path}.volumeClaimTemplate`)];
 }
 
+const validateSources = untilPassed(function* (path, volume: core.IVolume): Faults {
+  const [source, ...others] = keysSet(volume, SOURCES);
+  if (volume[source]) yield* validateSource(`${path}.${source}`, { name: '', [source]: volume[source] });
+  else yield required(path, 'must specify a volume type');
+  for (const other of others) yield forbidden(`${path}.${other}`, 'may not specify more than 1 volume type');
+});
+
 /** Adds the name of each volume that has no faults to `sound`. Only those can be mounted. */
-export function* validateVolumes(path: string, volumes: core.IVolume[] | undefined, sound: Set<string>): Faults {
-  for (const [at, volume] of itemsOf(path, volumes)) {
-    const [source, ...others] = keysSet(volume, SOURCES);
-    const faults = [
-      ...(volume[source]
-        ? validateSource(`${at}.${source}`, { name: '', [source]: volume[source] })
-        : [required(at, 'must specify a volume type')]),
-      ...others.map((other) => forbidden(`${at}.${other}`, 'may not specify more than 1 volume type')),
-      ...itemName(`${at}.name`, volume.name, new Set(sound)),
-    ];
+export function validateVolumes(path: string, volumes: core.IVolume[] | undefined, sound: Set<string>): Faults {
+  return eachOf(path, volumes, (at, volume) => {
+    const faults = inOrder(validateSources(at, volume), itemName(`${at}.name`, volume.name, new Set(sound)));
     if (faults.length === 0) sound.add(volume.name);
-    yield* faults;
-  }
+    return faults;
+  });
 }
