@@ -2,11 +2,11 @@
 import { compareStrings } from '../../base/json.ts';
 import type { Pod } from '../../kube/types.ts';
 import type { FailureFacts } from './facts.ts';
-import { type Plan, type RefusedNodes, refusalsIn, type Rejection } from './plan.ts';
+import { type Plan, type RefusedNodes, refusalsIn, type Rejection, type Rejections } from './plan.ts';
 import type { Remedy } from './plugin.ts';
 import { defaultPreemption } from './plugins/default-preemption.ts';
 import { dynamicResources, NOTHING_TO_DEALLOCATE } from './plugins/dynamic-resources.ts';
-import { preempt, type Preemption } from './preemption.ts';
+import { type Candidate, preempt, type Preemption } from './preemption.ts';
 
 export interface Diagnosis {
   /** The message of the pod's PodScheduled condition. */
@@ -42,36 +42,49 @@ function whyNoPreemption(preemption: Exclude<Preemption, { outcome: 'found' }>, 
   return unavailable(nodes, listReasons(countReasons(preemption.reasons)));
 }
 
-/** For a pod that every node refuses. */
-export function diagnose(plan: Plan, pod: Pod, seed: number): Diagnosis {
-  const nodes = plan.layout.nodes.length;
-  const rejections = plan.rejectionsOf(pod);
-  const plugins = [...rejections.countBy(pluginOf).keys()].sort();
-  const facts = { nodes, reasons: countReasons(refusalsIn(rejections)) };
-  const remedies: Remedy[] = [];
-  const diagnosis = { facts, plugins, remedies };
-  if (nodes === 0) return { ...diagnosis, message: 'no nodes available to schedule pods' };
+interface PostFilterResult {
+  /** What it adds to the message. */
+  remarks: string[];
+  remedies: Remedy[];
+  preemption: Preemption | undefined;
+}
 
-  const summary = unavailable(nodes, plan.veto?.veto ?? listReasons(facts.reasons));
-  const afterwards: string[] = [];
+/** Gives each PostFilter plugin its turn, until preemption finds a node. */
+function postFilter(plan: Plan, pod: Pod, rejections: Rejections, seed: number): PostFilterResult {
+  const remarks: string[] = [];
+  const remedies: Remedy[] = [];
   let preemption: Preemption | undefined;
   for (const name of plan.profile.postFilters) {
     if (name === defaultPreemption.name) {
       preemption = preempt(plan, pod, rejections, seed);
-      if (preemption.outcome === 'found') {
-        const { node, victims } = preemption.chosen;
-        const chosen = { node: node.name, victims: victims.map(({ key }) => key).sort() };
-        return { ...diagnosis, message: summary, preemption, facts: { ...facts, preemption: chosen } };
-      }
-      afterwards.push(`preemption: ${whyNoPreemption(preemption, nodes)}`);
+      if (preemption.outcome === 'found') return { remarks: [], remedies, preemption };
+      remarks.push(`preemption: ${whyNoPreemption(preemption, plan.layout.nodes.length)}`);
     } else if (name === dynamicResources.name && plan.veto && plan.veto.plugin !== name) {
       // In kube-scheduler this plugin then misses the state that it never got to write, and its error ends the attempt.
-      return { ...diagnosis, message: `${summary} not found` };
+      return { remarks: ['not found'], remedies, preemption: undefined };
     } else {
       const remedy = plan.filters.find(({ plugin }) => plugin === name)?.filter.remedy?.();
       if (remedy) remedies.push(remedy);
-      if (remedy || name === dynamicResources.name) afterwards.push(remedy?.message ?? NOTHING_TO_DEALLOCATE);
+      if (remedy || name === dynamicResources.name) remarks.push(remedy?.message ?? NOTHING_TO_DEALLOCATE);
     }
   }
-  return { ...diagnosis, message: `${summary} ${afterwards.join(', ')}`.trimEnd(), preemption };
+  return { remarks, remedies, preemption };
+}
+
+function factsOf({ node, victims }: Candidate): FailureFacts['preemption'] {
+  return { node: node.name, victims: victims.map(({ key }) => key).sort() };
+}
+
+/** For a pod that every node refuses. */
+export function diagnose(plan: Plan, pod: Pod, seed: number): Diagnosis {
+  const nodes = plan.layout.nodes.length;
+  const rejections = plan.rejectionsOf(pod);
+  const plugins = Array.from(rejections.countBy(pluginOf).keys()).sort();
+  const facts: FailureFacts = { nodes, reasons: countReasons(refusalsIn(rejections)) };
+  if (nodes === 0) return { message: 'no nodes available to schedule pods', facts, plugins, remedies: [] };
+
+  const summary = unavailable(nodes, plan.veto?.veto ?? listReasons(facts.reasons));
+  const { remarks, remedies, preemption } = postFilter(plan, pod, rejections, seed);
+  if (preemption?.outcome === 'found') facts.preemption = factsOf(preemption.chosen);
+  return { message: `${summary} ${remarks.join(', ')}`.trimEnd(), facts, plugins, remedies, preemption };
 }

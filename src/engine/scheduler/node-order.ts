@@ -15,7 +15,7 @@ export function seedOf(key: string, { chance }: Context): number {
  * A pod's sample and its tie-breaks both follow from its own seed and the nodes' names. So a node that comes or goes
  * leaves other pods where they were.
  */
-class NodeOrder {
+export class NodeOrder {
   private readonly nameHashes: Int32Array;
   /** By node index. They have the same range as a pod's seed. */
   private readonly ringHashes: Int32Array;

@@ -150,7 +150,7 @@ export class Plan {
     if (early) return early;
     const nominated = this.scheduling.cache.nominatedTo(node);
     if (nominated.length === 0) return firstRefusal(filters, node);
-    const added = nominated.filter(({ key, pod }) => key !== podKey && priorityOf(pod) >= this.priority);
+    const added = nominated.filter(({ key, priority }) => key !== podKey && priority >= this.priority);
     return (added.length > 0 && firstRefusal(filters, node.modified([], added))) || firstRefusal(filters, node);
   }
 

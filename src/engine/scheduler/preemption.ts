@@ -8,7 +8,7 @@ import type { Pod, PodDisruptionBudget } from '../../kube/types.ts';
 import type { Reader } from '../server/api.ts';
 import { type NodeInfo, type PodInfo, priorityOf } from './cache/node-info.ts';
 import { NodeResults } from './cache/node-results.ts';
-import { nodeOrderOf } from './node-order.ts';
+import { type NodeOrder, nodeOrderOf } from './node-order.ts';
 import { type Plan, type RefusedNodes, refusalsIn, type Rejection, type Rejections } from './plan.ts';
 
 export const PREEMPTED_REASON = 'PreemptionByScheduler';
@@ -38,11 +38,11 @@ export type Preemption =
   /** `decidedBy` is what set the node apart from the runner-up, if anything did. */
   | { outcome: 'found'; chosen: Candidate; candidates: number; decidedBy: Criterion | undefined };
 
-const startOf = ({ pod }: PodInfo): string => pod.status.startTime ?? NOT_STARTED;
-
 function byImportance(a: PodInfo, b: PodInfo): number {
   return (
-    priorityOf(b.pod) - priorityOf(a.pod) || compareStrings(startOf(a), startOf(b)) || compareStrings(a.key, b.key)
+    b.priority - a.priority ||
+    compareStrings(a.startTime ?? NOT_STARTED, b.startTime ?? NOT_STARTED) ||
+    compareStrings(a.key, b.key)
   );
 }
 
@@ -50,9 +50,9 @@ function byImportance(a: PodInfo, b: PodInfo): number {
 const CRITERIA: readonly Criterion[] = ['budgets', 'top-priority', 'priority-sum', 'victim-count', 'start-time'];
 
 function harmOf(victims: readonly PodInfo[], violations: number): number[] {
-  const [{ pod: top }] = victims;
-  const prioritySum = victims.reduce((sum, { pod }) => sum + priorityOf(pod) + 2 ** 31, 0);
-  return [violations, priorityOf(top), prioritySum, victims.length, -(fromTimestamp(top.status.startTime) ?? Infinity)];
+  const top = victims[0];
+  const prioritySum = sumOf(victims, ({ priority }) => priority + 2 ** 31);
+  return [violations, top.priority, prioritySum, victims.length, -(fromTimestamp(top.startTime) ?? Infinity)];
 }
 
 /** The index of the first criterion that tells two candidates apart, or -1. */
@@ -83,22 +83,18 @@ function budgetViolations(pods: readonly PodInfo[], api: Reader): Map<PodInfo, s
 
 /** Takes all pods of lower priority off a node and puts back as many as can stay. Returns reasons if that is no use. */
 function selectVictims(plan: Plan, node: NodeInfo, podKey?: string): Candidate | readonly string[] {
-  const lower = node.pods.filter((other) => priorityOf(other.pod) < plan.priority).sort(byImportance);
+  const lower = node.pods.filter(({ priority }) => priority < plan.priority).sort(byImportance);
   if (lower.length === 0) return NO_VICTIMS;
-  let remaining = node.modified(lower, []);
+  const remaining = node.modified(lower, []);
   const rejection = plan.rejectionOf(remaining, podKey);
   if (rejection) return rejection.refusal.reasons;
 
   const overdrawn = budgetViolations(lower, plan.scheduling.api);
   const victims: PodInfo[] = [];
+  const fits = (trial: NodeInfo): boolean => !plan.rejectionOf(trial, podKey);
   for (const info of [...overdrawn.keys(), ...lower.filter((other) => !overdrawn.has(other))]) {
-    const withIt = remaining.modified([], [info]);
-    if (plan.rejectionOf(withIt, podKey)) {
-      victims.push(info);
-    } else {
-      remaining = withIt;
-      overdrawn.delete(info);
-    }
+    if (remaining.tryWith(info, fits)) overdrawn.delete(info);
+    else victims.push(info);
   }
   victims.sort(byImportance);
   return victims.length > 0 ? { node, victims, overdrawn, harm: harmOf(victims, overdrawn.size) } : NO_VICTIMS;
@@ -141,24 +137,32 @@ function findCandidates(
   return { candidates, refused };
 }
 
-/** The candidate that does the least harm. A tie goes to the highest draw. */
-function leastHarmful(candidates: readonly Candidate[], drawOf: (node: NodeInfo) => number): Candidate | undefined {
-  let best = candidates.at(0);
-  for (const other of candidates) {
-    if (!best || other === best) continue;
-    const i = firstDifference(other, best);
-    if (i < 0 ? drawOf(other.node) > drawOf(best.node) : other.harm[i] < best.harm[i]) best = other;
+/** The two candidates that do the least harm. A tie goes to the highest draw. */
+function leastHarmful(
+  candidates: readonly Candidate[],
+  order: NodeOrder,
+  seed: number,
+): { chosen?: Candidate; runnerUp?: Candidate } {
+  const beats = (a: Candidate, b: Candidate | undefined): boolean => {
+    if (!b) return true;
+    const i = firstDifference(a, b);
+    return i < 0 ? order.draw(a.node.index, seed) > order.draw(b.node.index, seed) : a.harm[i] < b.harm[i];
+  };
+  let chosen: Candidate | undefined;
+  let runnerUp: Candidate | undefined;
+  for (const candidate of candidates) {
+    if (!beats(candidate, runnerUp)) continue;
+    if (beats(candidate, chosen)) [chosen, runnerUp] = [candidate, chosen];
+    else runnerUp = candidate;
   }
-  return best;
+  return { chosen, runnerUp };
 }
 
 function awaitedVictims(pod: Pod, { node, refusal }: Rejection): PodInfo[] {
   if (refusal.unresolvable) return [];
-  return node.pods.filter(({ pod: other }) => {
+  return node.pods.filter(({ pod: other, priority }) => {
     const { status, reason } = conditionOf(other, 'DisruptionTarget') ?? {};
-    return (
-      isTerminating(other) && priorityOf(other) < priorityOf(pod) && status === 'True' && reason === PREEMPTED_REASON
-    );
+    return isTerminating(other) && priority < priorityOf(pod) && status === 'True' && reason === PREEMPTED_REASON;
   });
 }
 
@@ -179,9 +183,7 @@ export function preempt(plan: Plan, pod: Pod, rejections: Rejections, seed: numb
     ? findCandidates(plan, pod, rejections, seed, enough)
     : { candidates: [], refused: [] };
 
-  const order = nodeOrderOf(plan.layout);
-  const drawOf = ({ index }: NodeInfo): number => order.draw(index, seed);
-  const chosen = leastHarmful(candidates, drawOf);
+  const { chosen, runnerUp } = leastHarmful(candidates, nodeOrderOf(plan.layout), seed);
   if (!chosen) {
     const withoutVictims = resolvable - refused.length;
     const reasons = [
@@ -191,10 +193,6 @@ export function preempt(plan: Plan, pod: Pod, rejections: Rejections, seed: numb
     ];
     return { outcome: 'useless', reasons, unresolvable, withoutVictims };
   }
-  const runnerUp = leastHarmful(
-    candidates.filter((other) => other !== chosen),
-    drawOf,
-  );
   const decidedBy = runnerUp && (CRITERIA[firstDifference(chosen, runnerUp)] as Criterion | undefined);
   return { outcome: 'found', chosen, candidates: candidates.length, decidedBy };
 }

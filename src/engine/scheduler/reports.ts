@@ -49,10 +49,10 @@ export function reportFailure(pod: Pod, failure: Failure & { why: string }, cont
 export function evictVictims(pod: Pod, { node, victims }: Candidate, context: Context): void {
   const { api, clock } = context;
   const message = `${pod.spec.schedulerName ?? DEFAULT_SCHEDULER}: preempting to accommodate a higher priority pod`;
-  for (const { key, pod: held } of victims) {
+  for (const { key, priority } of victims) {
     const victim = api.get('Pod', key);
     if (!victim || isTerminating(victim)) continue;
-    const why = `${keyOf(pod)} needs its room on ${node.name}, and has priority ${priorityOf(pod)} against ${priorityOf(held)}`;
+    const why = `${keyOf(pod)} needs its room on ${node.name}, and has priority ${priorityOf(pod)} against ${priority}`;
     const target = { type: 'DisruptionTarget', status: 'True', reason: PREEMPTED_REASON, message };
     const observed = { ...target, observedGeneration: victim.metadata.generation };
     const conditions = withCondition(victim.status.conditions, observed, clock.timestamp());
@@ -60,8 +60,8 @@ export function evictVictims(pod: Pod, { node, victims }: Candidate, context: Co
     api.delete('Pod', key, { why });
     api.event(victim, 'Normal', 'Preempted', `Preempted by pod ${pod.metadata.uid} on node ${node.name}`);
   }
-  for (const { pod: other } of cacheOf(context).nominatedTo(node)) {
-    if (priorityOf(other) >= priorityOf(pod)) continue;
+  for (const { pod: other, priority } of cacheOf(context).nominatedTo(node)) {
+    if (priority >= priorityOf(pod)) continue;
     const { nominatedNodeName, ...status } = other.status;
     api.updateStatus(other, status, { why: `${node.name} is now promised to ${keyOf(pod)}, which outranks it` });
   }

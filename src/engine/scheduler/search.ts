@@ -34,6 +34,7 @@ function highestScoring(plan: Plan, candidates: Int32Array, seed: number): { ind
   let best = 0;
   let highest = -Infinity;
   for (let i = 0, { length } = candidates; i < length; i++) {
+    if (totals[i] < totals[best]) continue;
     const merit = totals[i] * DRAWS + order.draw(candidates[i], seed);
     if (merit <= highest) continue;
     best = i;

@@ -38,7 +38,7 @@ function whyThey(
 ): PreemptionWhy {
   const victims = chosen.victims.map((info) => {
     const budget = chosen.overdrawn.get(info);
-    return { pod: info.key, priority: priorityOf(info.pod), ...(budget && { budget }) };
+    return { pod: info.key, priority: info.priority, ...(budget && { budget }) };
   });
   const node = chosen.node.name;
   const names = victims.map((victim) => `${podName(victim.pod, pod.metadata.namespace)} (priority ${victim.priority})`);
@@ -68,7 +68,7 @@ export function describePreemption(preemption: Preemption, pod: Pod): Preemption
     case 'waiting': {
       const { node, leaving } = preemption;
       const names = leaving.map(({ key }) => podName(key, pod.metadata.namespace));
-      const victims = leaving.map((info) => ({ pod: info.key, priority: priorityOf(info.pod) }));
+      const victims = leaving.map(({ key, priority }) => ({ pod: key, priority }));
       return {
         node,
         victims,

@@ -23,6 +23,12 @@ interface Placement extends PodInfo {
   readonly groupKey: string;
 }
 
+function placementOf(key: string, pod: Pod, nodeName: string, former?: Placement): Placement {
+  const demand = former?.demand ?? demandOf(pod);
+  const groupKey = former?.groupKey ?? groupKeyOf(pod.metadata);
+  return { key, pod, demand, priority: priorityOf(pod), startTime: pod.status.startTime, nodeName, groupKey };
+}
+
 /** Whether two versions of a node are the same to a filter. */
 export function filtersAlike(a: Node, b: Node): boolean {
   return (
@@ -129,7 +135,7 @@ export class Cache {
   /** Holds a place for a pod. One that waits for its volumes gets it before it is bound. */
   place(key: string, pod: Pod, nodeName: string): void {
     this.release(key);
-    const placement = { key, pod, demand: demandOf(pod), nodeName, groupKey: groupKeyOf(pod.metadata) };
+    const placement = placementOf(key, pod, nodeName);
     this.placements.set(key, placement);
     this.addToNode(placement);
   }
@@ -199,13 +205,13 @@ export class Cache {
 
   /** Swaps a pod for a version that counts the same. */
   private refresh(placement: Placement, pod: Pod): void {
-    const { key, demand, nodeName, groupKey } = placement;
-    const fresh = { key, pod, demand, nodeName, groupKey };
+    const { key, nodeName } = placement;
+    const fresh = placementOf(key, pod, nodeName, placement);
     const node = this.nodes.get(nodeName);
     this.placements.set(key, fresh);
     if (node) node.pods[node.pods.indexOf(placement)] = fresh;
     // Preemption spares the pods that started first.
-    if (placement.pod.status.startTime !== pod.status.startTime) this.touch(node);
+    if (placement.startTime !== fresh.startTime) this.touch(node);
   }
 
   private updateNomination(key: string, before: Pod | undefined, after: Pod | undefined): void {
@@ -219,7 +225,7 @@ export class Cache {
     this.nominatedNodes.set(key, name);
     if (termsOf(after).length > 0) this.nominatedWithTerms.add(key);
     if (this.hasNominatedTerms && !hadTerms) this.epoch++;
-    this.setNominations(name, [...(this.nominations.get(name) ?? []), { key, pod: after, demand: demandOf(after) }]);
+    this.setNominations(name, [...(this.nominations.get(name) ?? []), placementOf(key, after, name)]);
   }
 
   private setNominations(nodeName: string, pods: readonly PodInfo[]): void {
@@ -246,10 +252,9 @@ export class Cache {
     else this.onMissingNodes.delete(nodeName);
   }
 
-  private count(node: NodeInfo, { pod, groupKey }: Placement, amount: number): void {
+  private count(node: NodeInfo, { pod, groupKey, priority }: Placement, amount: number): void {
     this.podCounts.count(groupKey, pod.metadata, node, amount);
     if (pod.spec.affinity) for (const term of termsOf(pod)) if (this.heldTerms.count(term, node, amount)) this.epoch++;
-    const priority = priorityOf(pod);
     this.podsByPriority.set(priority, (this.podsByPriority.get(priority) ?? 0) + amount);
     this.touch(node);
   }
@@ -260,8 +265,8 @@ export class Cache {
   }
 }
 
-function isSamePlacement({ pod }: Placement, next: Pod): boolean {
-  return pod.spec.priority === next.spec.priority && countsAlike(pod, next);
+function isSamePlacement({ pod, priority }: Placement, next: Pod): boolean {
+  return priority === priorityOf(next) && countsAlike(pod, next);
 }
 
 /** It is built once for all forks of a cluster. */

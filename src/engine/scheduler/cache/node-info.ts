@@ -16,6 +16,9 @@ export interface PodInfo {
   readonly key: string;
   readonly pod: Pod;
   readonly demand: Demand;
+  /** These two are the pod's own. Preemption reads them of every pod on a node, so they are kept at hand. */
+  readonly priority: number;
+  readonly startTime: string | undefined;
 }
 
 export function priorityOf({ spec }: Pod): number {
@@ -25,7 +28,7 @@ export function priorityOf({ spec }: Pod): number {
 /** How a modified copy differs from the real node. A pod that was taken off and put back is in both lists. */
 export interface Modification {
   readonly removed: readonly PodInfo[];
-  readonly added: readonly PodInfo[];
+  readonly added: PodInfo[];
 }
 
 /** A node, with the pods on it and their sums. */
@@ -83,6 +86,16 @@ export class NodeInfo {
     const earlier = this.modification ?? { removed: [], added: [] };
     copy.modification = { removed: [...earlier.removed, ...removed], added: [...earlier.added, ...added] };
     return copy;
+  }
+
+  /** Adds a pod to a modified copy, and takes it off again unless the node is then `acceptable`. */
+  tryWith(info: PodInfo, acceptable: (node: NodeInfo) => boolean): boolean {
+    this.add(info);
+    this.modification?.added.push(info);
+    if (acceptable(this)) return true;
+    this.remove(info);
+    this.modification?.added.pop();
+    return false;
   }
 
   /** How many more pods of some sort a modified copy has than the real node. */
