@@ -12,7 +12,7 @@ import { allowance, burstFor } from './workload/limits.ts';
 import { scaleDownOrder } from './workload/order.ts';
 import { claim, watchOwned } from './workload/ownership.ts';
 import { paced } from './workload/pacing.ts';
-import { attempt, createPod, deletePod, podFrom, readinessOf, revisitAt } from './workload/pods.ts';
+import { attempt, changesCounts, createPod, deletePod, podFrom, readinessOf, revisitAt } from './workload/pods.ts';
 
 type Replicator = ReplicaSet | ReplicationController;
 
@@ -74,7 +74,7 @@ function controllerFor(kind: 'ReplicaSet' | 'ReplicationController', name: strin
   return {
     name,
     for: kind,
-    watches: [watchOwned('Pod', kind)],
+    watches: [watchOwned('Pod', kind, changesCounts)],
     reconcile(key, context) {
       const set = context.api.get(kind, key);
       return set && paced(set, context, reconcile);

@@ -7,7 +7,7 @@ import type { Context } from '../../server/api.ts';
 import { History } from '../workload/history.ts';
 import { adopt, release, selects, watchOwned } from '../workload/ownership.ts';
 import { paced } from '../workload/pacing.ts';
-import { attempt, type Readiness, readinessOf, revisitAt } from '../workload/pods.ts';
+import { attempt, changesCounts, type Readiness, readinessOf, revisitAt } from '../workload/pods.ts';
 import { revisionLabelOf } from '../workload/provenance.ts';
 import { ordinalOf } from './identity.ts';
 import { type Members, membersOf } from './members.ts';
@@ -95,7 +95,7 @@ function reconcile(set: StatefulSet, context: Context): Result | undefined {
 export const statefulSetController: Controller = {
   name: 'statefulset-controller',
   for: 'StatefulSet',
-  watches: [watchOwned('Pod', 'StatefulSet'), claimRemovals],
+  watches: [watchOwned('Pod', 'StatefulSet', changesCounts), claimRemovals],
   reconcile(key, context) {
     const set = context.api.get('StatefulSet', key);
     // An ordered set changes one pod at a time, so it needs no pacing.

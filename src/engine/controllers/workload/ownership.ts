@@ -61,12 +61,20 @@ export function controllerKey(object: KubeObject | undefined, kind: string): str
   return owner?.kind === kind ? keyFor(object?.metadata.namespace, owner.name) : undefined;
 }
 
-/** Wakes the controller of a changed object or, for a new or relabelled orphan, those that could adopt it. */
-export function watchOwned(kind: KindId, ownerKind: OwnerKind): Watch {
+/**
+ * Wakes the controller of a changed object or, for a new or relabelled orphan, those that could adopt it. `isNews` tells
+ * which other changes to its own objects a controller wants to hear of.
+ */
+export function watchOwned<K extends KindId>(
+  kind: K,
+  ownerKind: OwnerKind,
+  isNews: (before: ObjectOf<K>, after: ObjectOf<K>) => boolean = () => true,
+): Watch {
   return watch(kind, ({ before, after }, { api }) => {
     const sameOwners = before && after && before.metadata.ownerReferences === after.metadata.ownerReferences;
     const key = controllerKey(after, ownerKind);
-    if (sameOwners && key) return [key];
+    if (sameOwners && key)
+      return before.metadata.labels !== after.metadata.labels || isNews(before, after) ? [key] : undefined;
     if (sameOwners && before.metadata.labels === after.metadata.labels) return undefined;
 
     const keys = [key, controllerKey(before, ownerKind)].filter((found) => found !== undefined);

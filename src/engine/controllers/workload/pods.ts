@@ -62,10 +62,25 @@ export function deletePod(api: Api, owner: KubeObject, pod: Pod, why: string): v
 
 /** When a pod counts as available, having been ready for `minReadySeconds`. `Infinity` while it is not ready. */
 export function availableAt(pod: Pod, minReadySeconds = 0): number {
-  const ready = conditionOf(pod, 'Ready');
-  if (ready?.status !== 'True') return Infinity;
+  const since = readySince(pod);
+  if (since === undefined) return Infinity;
   if (minReadySeconds === 0) return -Infinity;
-  return (fromTimestamp(ready.lastTransitionTime) ?? Infinity) + minReadySeconds * SECOND;
+  return (fromTimestamp(since) ?? Infinity) + minReadySeconds * SECOND;
+}
+
+/** Whether a change matters to a workload that only counts its pods. A binding does not, nor do most of a kubelet's reports. */
+export function changesCounts(before: Pod, after: Pod): boolean {
+  return (
+    after.spec.nodeName === undefined ||
+    before.status.phase !== after.status.phase ||
+    isTerminating(before) !== isTerminating(after) ||
+    readySince(before) !== readySince(after)
+  );
+}
+
+function readySince(pod: Pod): string | undefined {
+  const ready = conditionOf(pod, 'Ready');
+  return ready?.status === 'True' ? (ready.lastTransitionTime ?? '') : undefined;
 }
 
 export interface Readiness {
