@@ -239,5 +239,5 @@ export class Dispatcher {
 
 function noteWoken(entry: TraceEntry, { controller, names }: Running): void {
   if (!entry.woke) entry.woke = names;
-  else if (!entry.woke.includes(controller.name)) entry.woke = [...entry.woke, controller.name];
+  else if (!entry.woke.includes(controller.name)) entry.woke = entry.woke.concat(names);
 }

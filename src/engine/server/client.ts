@@ -97,11 +97,12 @@ export class Client implements Api {
     message: string,
     source = this.caller.actor,
   ): void {
-    const { backend } = this.caller;
+    const { clock, trace, events } = this.caller.backend;
     const { namespace, name, uid } = metadata;
-    const at = backend.clock.now();
-    const { step } = backend.trace;
-    backend.events.add({ apiVersion, kind, namespace, name, uid, type, reason, message, source, at, step });
+    const { step } = trace;
+    const at = clock.now();
+    const serial = events.nextSerial(at * 1000);
+    events.add({ apiVersion, kind, namespace, name, uid, type, reason, message, source, at, step, serial });
   }
 
   note(object: KubeObject, why: string, facts?: unknown): void {

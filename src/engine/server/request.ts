@@ -140,6 +140,7 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
   }
 
   private traceFields(key: string, refusal?: string): Recorded {
+    const { stages, operation } = this;
     return {
       actor: this.caller.actor,
       verb: VERBS[this.operation],
@@ -149,7 +150,7 @@ export class Request<T extends KubeObject = KubeObject> implements WriteRequest<
       summary: this.options.why,
       facts: this.options.facts,
       submitted: this.submitted,
-      stages: this.stages,
+      stages: stages && operation === 'CREATE' ? this.caller.backend.store.shareStages(stages) : stages,
       refusal,
     };
   }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { EVENT_LIMIT, EventLog } from './event-log.ts';
 
 const report = (log, uid, message) =>
-  log.add({ uid, name: uid, reason: message, message, source: 'test', at: 0, step: 0 });
+  log.add({ uid, name: uid, reason: message, message, source: 'test', at: 0, step: 0, serial: log.nextSerial(0) });
 const messagesAbout = (log, uid) => log.about(uid, 0).map(({ message }) => message);
 
 test('a fork finds the events that it inherited and its own, until newer ones push them out', () => {

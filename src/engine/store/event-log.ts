@@ -118,7 +118,7 @@ export class EventLog {
   private firstVersion = 1;
 
   constructor(saved: readonly Occurrence[] = []) {
-    for (const occurrence of saved) this.add(occurrence);
+    for (const occurrence of saved) this.restore(occurrence);
   }
 
   /** The resourceVersion of a list of Events. */
@@ -126,9 +126,13 @@ export class EventLog {
     return this.occurrences.get(this.occurrences.total)?.serial ?? this.firstVersion;
   }
 
-  add(occurrence: Occurrence): void {
-    const serial = Math.max(Math.trunc(occurrence.serial ?? occurrence.at * 1000), this.version + 1);
-    this.occurrences.push({ ...occurrence, serial });
+  /** The serial for an occurrence that is added next. */
+  nextSerial(microseconds: number): number {
+    return Math.max(Math.trunc(microseconds), this.version + 1);
+  }
+
+  add(occurrence: Numbered): void {
+    this.occurrences.push(occurrence);
     this.bySubject = undefined;
   }
 
@@ -169,10 +173,10 @@ export class EventLog {
     if (this.version >= version) return;
     const all = this.occurrences.after();
     [this.occurrences, this.firstVersion] = [new Ring(EVENT_LIMIT), version];
-    for (const occurrence of all) this.add(occurrence);
+    for (const occurrence of all) this.restore(occurrence);
   }
 
-  /** A serial is left out where `add` would choose the same one. */
+  /** A serial is left out where `restore` would choose the same one. */
   save(): Occurrence[] {
     return this.shown().map((occurrence, i, all) => {
       const { serial, ...rest } = occurrence;
@@ -192,6 +196,10 @@ export class EventLog {
     }
     fork.inherited = this.inherited;
     return fork;
+  }
+
+  private restore(occurrence: Occurrence): void {
+    this.add({ ...occurrence, serial: this.nextSerial(occurrence.serial ?? occurrence.at * 1000) });
   }
 
   private occurrencesAbout(uid: string | undefined): Numbered[] {

@@ -1,5 +1,5 @@
 import type { KindId, KubeObject, ObjectOf } from '../../kube/types.ts';
-import type { Change } from '../runtime/trace.ts';
+import type { Change, Stage } from '../runtime/trace.ts';
 import { shareParts } from './sharing.ts';
 import { type Baseline, type Index, NONE, type Owner, Table } from './table.ts';
 
@@ -31,6 +31,7 @@ export class Store {
   private inUse: readonly KindId[] | undefined = undefined;
   /** By kind, the last object that `share` returned. It is a cache, which copies start without. */
   private readonly lastShared = new Map<KindId, KubeObject>();
+  private lastStages: readonly Stage[] | undefined = undefined;
   private readonly observers = new Map<KindId | '*', readonly Observer[]>();
 
   get(kind: KindId, key: string): KubeObject | undefined {
@@ -83,6 +84,11 @@ export class Store {
     const shared = shareParts(object, sibling, previous);
     this.lastShared.set(kind, shared);
     return shared;
+  }
+
+  /** The same for what admission made of a new object, which the trace keeps. Replicas have all of it in common. */
+  shareStages(stages: readonly Stage[]): readonly Stage[] {
+    return (this.lastStages = shareParts(stages, this.lastStages));
   }
 
   observe(kind: KindId | '*', observer: Observer): () => void {
