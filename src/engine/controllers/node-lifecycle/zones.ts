@@ -1,7 +1,6 @@
 // Puts the NoExecute taint on unhealthy nodes, one at a time in each zone. The more nodes look dead, the likelier it
 // is that the fault lies with the network or the control plane, and the slower it goes.
-import { addTo } from '../../../base/groups.ts';
-import { memoize } from '../../../base/json.ts';
+import { compareStrings, memoize } from '../../../base/json.ts';
 import { fromTimestamp, SECOND } from '../../../base/time.ts';
 import { conditionOf } from '../../../kube/meta.ts';
 import type { Taint } from '../../../kube/taints.ts';
@@ -23,7 +22,7 @@ function isEvictionTaint({ key, effect }: Taint): boolean {
   return effect === 'NoExecute' && (key === NOT_READY_TAINT || key === UNREACHABLE_TAINT);
 }
 
-/** All that this controller reads of a node. It goes through every node for each taint, so this is worked out once. */
+/** All that this controller reads of a node. */
 const healthOf = memoize((node: Node) => {
   const { labels = {} } = node.metadata;
   const region = labels['failure-domain.beta.kubernetes.io/region'] ?? labels[REGION_LABEL] ?? '';
@@ -42,18 +41,45 @@ const healthOf = memoize((node: Node) => {
 });
 type NodeHealth = ReturnType<typeof healthOf>;
 
-/** The time from one node's NoExecute taint in a zone to the next. `Infinity` while evictions are suspended. */
-function intervalIn(zone: readonly NodeHealth[]): number {
-  const counted = zone.filter(({ isCounted }) => isCounted);
-  const unhealthy = counted.filter(({ wanted }) => wanted).length;
-  const isPartialDisruption =
-    unhealthy > 2 && unhealthy < counted.length && unhealthy / counted.length >= UNHEALTHY_SHARE;
-  if (!isPartialDisruption) return NORMAL_INTERVAL_MS;
-  return counted.length > LARGE_ZONE ? SLOW_INTERVAL_MS : Infinity;
+interface Zone {
+  /** How many nodes count towards its health, and how many of those are unhealthy. */
+  counted: number;
+  unhealthy: number;
+  /** By name, the nodes that have the taint or should have it. */
+  readonly troubled: Map<string, NodeHealth>;
 }
 
-function isBlackout(nodes: readonly NodeHealth[]): boolean {
-  return nodes.some(({ isCounted }) => isCounted) && nodes.every(({ isCounted, wanted }) => !isCounted || wanted);
+/** By name. They follow each change, so that a taint does not cost a look at every node. */
+function zonesOf({ api }: Context): Map<string, Zone> {
+  const zones = new Map<string, Zone>();
+  const count = (node: Node, amount: 1 | -1): void => {
+    const health = healthOf(node);
+    const zone = zones.get(health.zone) ?? { counted: 0, unhealthy: 0, troubled: new Map() };
+    zones.set(health.zone, zone);
+    if (health.isCounted) zone.counted += amount;
+    if (health.isCounted && health.wanted) zone.unhealthy += amount;
+    if (amount > 0 && (health.wanted || health.present)) zone.troubled.set(node.metadata.name, health);
+    else zone.troubled.delete(node.metadata.name);
+  };
+  for (const node of api.list('Node')) count(node, 1);
+  api.observe('Node', ({ before, after }) => {
+    if (before) count(before, -1);
+    if (after) count(after, 1);
+  });
+  return zones;
+}
+
+const byName = (a: NodeHealth, b: NodeHealth): number => compareStrings(a.node.metadata.name, b.node.metadata.name);
+
+/** The time from one node's NoExecute taint in a zone to the next. `Infinity` while evictions are suspended. */
+function intervalIn({ counted, unhealthy }: Zone): number {
+  const isPartialDisruption = unhealthy > 2 && unhealthy < counted && unhealthy / counted >= UNHEALTHY_SHARE;
+  if (!isPartialDisruption) return NORMAL_INTERVAL_MS;
+  return counted > LARGE_ZONE ? SLOW_INTERVAL_MS : Infinity;
+}
+
+function isBlackout(zones: readonly Zone[]): boolean {
+  return zones.some(({ counted }) => counted > 0) && zones.every(({ counted, unhealthy }) => unhealthy === counted);
 }
 
 function setEvictionTaint(node: Node, key: string | undefined, why: string, { api, clock }: Context): void {
@@ -63,14 +89,17 @@ function setEvictionTaint(node: Node, key: string | undefined, why: string, { ap
 }
 
 /** Taints the zone's next node if its turn has come. Returns the milliseconds until the one after. */
-function taintNext(zone: readonly NodeHealth[], context: ControllerContext): number {
-  const queue = zone.filter(({ wanted, present }) => wanted && !present);
+function taintNext(zone: Zone, context: ControllerContext): number {
+  const troubled = [...zone.troubled.values()];
+  const queue = troubled.filter(({ wanted, present }) => wanted && !present);
   const intervalMs = queue.length > 0 ? intervalIn(zone) : Infinity;
   if (intervalMs === Infinity) return Infinity;
-  const remainingMs = Math.max(...zone.map(({ taintedAt }) => taintedAt)) + intervalMs - context.clock.now();
+  const remainingMs = Math.max(...troubled.map(({ taintedAt }) => taintedAt)) + intervalMs - context.clock.now();
   if (remainingMs > 0) return remainingMs;
 
-  const { node, wanted } = queue.reduce((first, other) => (other.since < first.since ? other : first));
+  const { node, wanted } = queue.reduce((first, other) =>
+    (compareStrings(other.since, first.since) || byName(other, first)) < 0 ? other : first,
+  );
   const why = `the node is unhealthy, and its zone may give up one node every ${intervalMs / SECOND} s`;
   context.because(context.state(troubledNodes).get(node.metadata.name)?.cause);
   setEvictionTaint(node, wanted, why, context);
@@ -96,16 +125,15 @@ export const zoneEvictions: Controller = {
     }),
   ],
   reconcile(_, context) {
-    const nodes = context.api.list('Node').map(healthOf);
-    const blackout = isBlackout(nodes);
-    for (const { node, present, wanted } of nodes) {
-      if (!present || (present === wanted && !blackout)) continue;
+    const zones = [...context.cache(zonesOf)].sort(([a], [b]) => compareStrings(a, b)).map(([, zone]) => zone);
+    const blackout = isBlackout(zones);
+    const isWrong = ({ present, wanted }: NodeHealth): boolean => !!present && (blackout || present !== wanted);
+    for (const { node, wanted } of zones
+      .flatMap(({ troubled }) => [...troubled.values()].filter(isWrong))
+      .sort(byName)) {
       if (blackout) setEvictionTaint(node, undefined, 'no node is ready, so there is nowhere to evict to', context);
       else setEvictionTaint(node, wanted, wanted ? 'its Ready condition changed' : 'the node is ready', context);
     }
-    if (blackout) return undefined;
-    const zones = new Map<string, NodeHealth[]>();
-    for (const health of context.api.list('Node').map(healthOf)) addTo(zones, health.zone, health);
-    return { requeueAfterMs: Math.min(...Array.from(zones.values(), (zone) => taintNext(zone, context))) };
+    return blackout ? undefined : { requeueAfterMs: Math.min(...zones.map((zone) => taintNext(zone, context))) };
   },
 };
