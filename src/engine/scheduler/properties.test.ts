@@ -12,7 +12,8 @@ import { built, merge, node, pod, remove } from './testing.ts';
 const NODES = ['a1', 'a2', 'b1', 'b2', 'c1'];
 const APPS = ['web', 'db'];
 const RULES = ['none', 'spread', 'soft spread', 'apart', 'together', 'shy', 'port'] as const;
-const RUNS = { seed: 34, numRuns: 15 };
+const CHANGES = ['delete', 'evict', 'relabel', 'rezone', 'cordon', 'taint', 'resize', 'toggle node'] as const;
+const RUNS = { seed: 34, numRuns: 25 };
 
 const shapes = fc.record({
   app: fc.constantFrom(...APPS),
@@ -39,7 +40,7 @@ function podOfShape(name: string, { app, target, rule, key, cpu, priority }: Sha
 
 const steps = fc.array(
   fc.record({
-    act: fc.constantFrom('add', 'add', 'add', 'add', 'delete', 'evict', 'relabel', 'rezone', 'cordon', 'toggle node'),
+    act: fc.oneof(fc.constant('add'), fc.constantFrom(...CHANGES)),
     pick: fc.nat(20),
     shape: fc.nat(2),
     replicas: fc.integer({ min: 1, max: 4 }),
@@ -60,6 +61,15 @@ function perform(cluster: Cluster, { act, pick, replicas }: Step, shape: Shape, 
   if (act === 'rezone' && target)
     merge(cluster, 'Node', name, { metadata: { labels: { [ZONE_LABEL]: ['a', 'd', null][pick % 3] } } });
   if (act === 'cordon' && target) merge(cluster, 'Node', name, { spec: { unschedulable: !target.spec.unschedulable } });
+  if (act === 'taint' && target) {
+    const taints = [{ key: 'busy', effect: pick % 3 ? 'NoSchedule' : 'PreferNoSchedule' }];
+    merge(cluster, 'Node', name, { spec: { taints: target.spec.taints ? null : taints } });
+  }
+  if (act === 'resize' && target) {
+    const { api } = cluster.engine;
+    const allocatable = { ...target.status.allocatable, cpu: `${1 + (pick % 3)}` };
+    cluster.engine.act('resize', () => api.updateStatus(target, { ...target.status, allocatable }));
+  }
   if (act === 'toggle node' && target) remove(cluster, 'Node', name);
   if (act === 'toggle node' && !target) cluster.load(built([node(name)]));
 }
@@ -111,14 +121,16 @@ function brokenRules(placed: Pod, nodes: readonly Node[], all: readonly Pod[]): 
     termsOf(holder, 'podAntiAffinity').some((term) => selects(term, target) && shares(other, term.topologyKey));
   const hasPort = ({ spec }: Pod) => spec.containers.some(({ ports }) => ports?.length);
   const neighbours = others.filter((other) => shares(other, HOSTNAME_LABEL));
+  const home = nodes.find(({ metadata }) => metadata.name === placed.spec.nodeName);
 
   const kept = {
-    cordon: nodes.some(({ metadata, spec }) => metadata.name === placed.spec.nodeName && !spec.unschedulable),
+    cordon: !home?.spec.unschedulable,
+    taint: !home?.spec.taints?.some(({ effect }) => effect === 'NoSchedule'),
     cpu:
       [placed, ...neighbours].reduce(
         (sum, { spec }) => sum + milliValue(spec.containers[0].resources?.requests?.cpu ?? 0),
         0,
-      ) <= 2000,
+      ) <= milliValue(home?.status.allocatable?.cpu ?? 0),
     port: !hasPort(placed) || !neighbours.some(hasPort),
     apart: !others.some((other) => repels(placed, other, other) || repels(other, placed, other)),
     together: termsOf(placed, 'podAffinity').every((term) => {

@@ -50,13 +50,14 @@ export function topicsOf(change: Change): Topic[] {
 /** Replicas that the same plugins refused. One look at a change does for all of them. */
 interface RefusedGroup {
   readonly key: string;
+  /** The first of them, which stands for all. */
+  readonly pod: Pod;
   readonly hints: Map<Topic, Hint[]>;
   readonly members: Set<Member>;
 }
 
 interface Member {
   readonly key: string;
-  readonly pod: Pod;
   /** Lower for a pod that has waited longer. */
   readonly number: number;
   readonly group: RefusedGroup;
@@ -79,6 +80,7 @@ export class UnschedulablePods {
   private readonly refusals: StateMap<readonly string[]>;
   private readonly groups = new Map<string, RefusedGroup>();
   private readonly groupsByTopic = new Map<Topic, Set<RefusedGroup>>();
+  private readonly hintsByPlugins = new Map<string, Map<Topic, Hint[]>>();
   private readonly members = new Map<string, Member>();
   private issued = 0;
 
@@ -113,7 +115,7 @@ export class UnschedulablePods {
   /** The keys of the pods that a change could help, the longest waiting first. */
   helpedBy(change: Change, topic: Topic): string[] {
     return [...(this.groupsByTopic.get(topic) ?? [])]
-      .filter(({ hints, members: [{ pod }] }) => hints.get(topic)?.some((hint) => hint(change, pod, this.api)))
+      .filter(({ hints, pod }) => hints.get(topic)?.some((hint) => hint(change, pod, this.api)))
       .flatMap(({ members }) => [...members])
       .sort((a, b) => a.number - b.number)
       .map(({ key }) => key);
@@ -125,16 +127,19 @@ export class UnschedulablePods {
     const names = this.refusals.get(key) ?? [];
     const plugins = this.plugins.filter(({ name }) => names.includes(name));
     const replicas = plugins.every((plugin) => plugin.sameForReplicas) ? replicaKey(pod) : undefined;
-    const member = { key, pod, number, group: this.groupFor(plugins, replicas ?? key) };
+    const member = { key, number, group: this.groupFor(pod, plugins, replicas ?? key) };
     member.group.members.add(member);
     this.members.set(key, member);
   }
 
-  private groupFor(plugins: readonly SchedulerPlugin[], replicas: string): RefusedGroup {
-    const key = `${plugins.map(({ name }) => name).join()} ${replicas}`;
+  private groupFor(pod: Pod, plugins: readonly SchedulerPlugin[], replicas: string): RefusedGroup {
+    const names = plugins.map(({ name }) => name).join();
+    const key = `${names} ${replicas}`;
     let group = this.groups.get(key);
     if (group) return group;
-    this.groups.set(key, (group = { key, hints: hintsByTopic(plugins), members: new Set() }));
+    const hints = this.hintsByPlugins.get(names) ?? hintsByTopic(plugins);
+    this.hintsByPlugins.set(names, hints);
+    this.groups.set(key, (group = { key, pod, hints, members: new Set() }));
     for (const topic of group.hints.keys()) {
       this.groupsByTopic.set(topic, (this.groupsByTopic.get(topic) ?? new Set<RefusedGroup>()).add(group));
     }

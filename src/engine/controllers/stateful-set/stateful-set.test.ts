@@ -70,3 +70,17 @@ test('a claim of a healthy pod gets its owner back after someone has removed it'
 
   expect(cluster.list('PersistentVolumeClaim')[0].metadata.ownerReferences).toMatchObject([{ name: 'app' }]);
 });
+
+test('a pod wakes its set when it is made and when it runs, and not on the way there', async () => {
+  const cluster = createCluster({ strict: true });
+  create(cluster, ...nodes(1), workload('StatefulSet', { replicas: 1 }));
+  await cluster.settle();
+
+  const writes = cluster.engine.trace.after(0).filter(({ kind, change }) => kind === 'Pod' && change);
+  expect(writes.map(({ woke }) => woke?.includes('statefulset-controller') ?? false)).toEqual([
+    true,
+    false,
+    false,
+    true,
+  ]);
+});
