@@ -37,7 +37,7 @@ async function checkStep(
   play: Playthrough,
   step: Step,
   outcomesOnEntry: CommandRun[],
-  isPlain: boolean,
+  isUnmarked: boolean,
 ): Promise<StepReport> {
   const at = (field: string): number => lineOf(play.scenario.source, `steps[${play.position.step}]${field}`);
   const problems: ScenarioProblem[] = [];
@@ -51,7 +51,7 @@ async function checkStep(
   const outcomes = [...outcomesOnEntry, ...(await play.proceed())];
   await play.finish();
   review('run', outcomes);
-  if (isPlain) {
+  if (isUnmarked) {
     const { source, steps } = play.scenario;
     const end = step === steps.at(-1) ? Infinity : lineOf(source, `steps[${play.position.step + 1}]`);
     problems.push(...(await tryShellBlocks(play.run, source, at(''), end)));
@@ -84,10 +84,10 @@ async function checkStep(
 export async function testScenario(text: string, simulator: Simulator): Promise<ScenarioReport> {
   const scenario = parseScenario(text);
   const play = new Playthrough(scenario, await setUp(simulator, scenario));
-  const isPlain = isMarkdown(text) && !isMarkedLesson(text);
+  const isUnmarked = isMarkdown(text) && !isMarkedLesson(text);
   const steps: StepReport[] = [];
   for (const [i, step] of scenario.steps.entries()) {
-    steps.push(await checkStep(play, step, await (i === 0 ? play.begin() : play.next()), isPlain));
+    steps.push(await checkStep(play, step, await (i === 0 ? play.begin() : play.next()), isUnmarked));
   }
   return { title: scenario.title, passed: steps.every(({ passed }) => passed), steps };
 }

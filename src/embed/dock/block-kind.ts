@@ -24,11 +24,11 @@ export function kindOf({ text, language = 'text', title = '' }: Listing): BlockK
   const first = lines.find((line) => !/^\s*(#|$)/.test(line) || ROOT_PROMPT.test(line));
   if (first === undefined) return undefined;
   const isShell = SHELLS.test(language);
-  const isPlain = PLAIN.test(language);
+  const isText = PLAIN.test(language);
   const hasPrompt = ROOT_PROMPT.test(first) || (PROMPT.test(first) && first.replace(PROMPT, '') !== '');
-  if (hasPrompt && (isShell || isPlain)) return 'commands';
+  if (hasPrompt && (isShell || isText)) return 'commands';
 
-  const isCommands = isShell ? !OUTPUT.test(first) : isPlain && COMMAND.test(first);
+  const isCommands = isShell ? !OUTPUT.test(first) : isText && COMMAND.test(first);
   const [, labelled, bare] = isCommands ? [] : (NAMING_COMMENT.exec(lines[0]) ?? []);
   const file = [title.trim(), labelled, bare].find((name) => name && FILE_NAME.test(name));
   if (file) return language === 'diff' ? undefined : { file };

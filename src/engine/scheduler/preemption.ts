@@ -143,7 +143,7 @@ function leastHarmful(
   order: NodeOrder,
   seed: number,
 ): { chosen?: Candidate; runnerUp?: Candidate } {
-  const beats = (a: Candidate, b: Candidate | undefined): boolean => {
+  const isBetter = (a: Candidate, b: Candidate | undefined): boolean => {
     if (!b) return true;
     const i = firstDifference(a, b);
     return i < 0 ? order.draw(a.node.index, seed) > order.draw(b.node.index, seed) : a.harm[i] < b.harm[i];
@@ -151,8 +151,8 @@ function leastHarmful(
   let chosen: Candidate | undefined;
   let runnerUp: Candidate | undefined;
   for (const candidate of candidates) {
-    if (!beats(candidate, runnerUp)) continue;
-    if (beats(candidate, chosen)) [chosen, runnerUp] = [candidate, chosen];
+    if (!isBetter(candidate, runnerUp)) continue;
+    if (isBetter(candidate, chosen)) [chosen, runnerUp] = [candidate, chosen];
     else runnerUp = candidate;
   }
   return { chosen, runnerUp };

@@ -47,6 +47,7 @@ export class Client {
   /** Calls `onEvent` for what exists under `path` and for each later change. Returns a way to stop. */
   async watch<T>(path: string, onEvent: (type: WatchEvent, object: T) => void): Promise<() => void> {
     const response = await this.send('GET', `${path}?watch=1&resourceVersion=0&timeoutSeconds=86400`);
+    if (response.statusCode !== 200) throw new Error(`the watch on ${path} was refused: ${await text(response)}`);
     let stop = (): void => void response.destroy();
     // Stopping the watch, or the server, ends the stream with an error.
     response.on('error', ignore);

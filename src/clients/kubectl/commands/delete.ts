@@ -86,6 +86,8 @@ function checkFlags(call: Call): void {
   if (flags.bool('force') && (flags.int('grace-period') ?? 0) > 0) {
     throw new KubectlError('--force and --grace-period greater than 0 cannot be specified together');
   }
+  if (flags.bool('all') && (flags.text('selector') || flags.text('field-selector')))
+    throw new KubectlError("setting 'all' parameter but found a non empty selector. ");
 }
 
 function* isConfirmed({ io }: Call, doomed: readonly Address[]): Task<boolean> {
@@ -101,8 +103,6 @@ function* run(call: Call): Task<void> {
   if (flags.text('raw')) return yield* sendRaw(call, 'DELETE');
   checkFlags(call);
   const options = deleteOptions(call);
-  if (call.flags.bool('all') && (call.flags.text('selector') || call.flags.text('field-selector')))
-    throw new KubectlError("setting 'all' parameter but found a non empty selector. ");
   const { references, kinds, isList } = select(call, call.args);
   const isForced = options.gracePeriodSeconds === 0;
   if (isForced) {

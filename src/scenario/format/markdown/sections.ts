@@ -58,8 +58,8 @@ function readDetails(blocks: readonly Block[]): Block[] {
 function deepestOfSteps(depths: readonly number[], blocks: readonly Block[]): number {
   const highest = depths.reduce((least, depth) => Math.min(least, depth), Infinity);
   const countAt = (wanted: number): number => depths.filter((depth) => depth === wanted).length;
-  const isPlain = !blocks.some((block) => block.type === 'fence' && roleOf(block));
-  return isPlain && countAt(highest + 1) > countAt(highest) ? highest + 1 : highest;
+  const isUnmarked = !blocks.some((block) => block.type === 'fence' && roleOf(block));
+  return isUnmarked && countAt(highest + 1) > countAt(highest) ? highest + 1 : highest;
 }
 
 /** A first heading that outranks all others is the title. */

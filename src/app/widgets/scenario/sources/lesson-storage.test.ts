@@ -10,6 +10,6 @@ test.each([
   ['nothing for a file that is dropped again', three, 'a', 30 * MB, []],
   ['never the newest', three, 'd', 500 * MB, ['a', 'b', 'c']],
   ['the oldest of too many', Array.from({ length: 2000 }, (_, i) => [`${i}`, 0]), 'd', 0, ['0']],
-])('the shelf drops %s', (_, index, key, bytes, dropped) => {
+])('storage drops %s', (_, index, key, bytes, dropped) => {
   expect(withNewest(index, key, bytes).dropped).toEqual(dropped);
 });
