@@ -93,7 +93,7 @@ function fillInOrder(pass: Pass): boolean {
   return missing === end;
 }
 
-function fillAtOnce(pass: Pass): true {
+function fillAtOnce(pass: Pass): void {
   const { set, unsettled } = pass;
   const { byOrdinal, ordinals } = pass.members;
   const { start, end } = ordinalRange(set);
@@ -105,7 +105,6 @@ function fillAtOnce(pass: Pass): true {
 
   for (const { pod, ordinal } of unsettled) if (isWanted(set, ordinal)) maintain(pass, pod, ordinal);
   for (const ordinal of missing) create(pass, ordinal, refusal);
-  return true;
 }
 
 /** Returns whether the pass may go on. */
@@ -151,8 +150,10 @@ function nextToUpdate({ set, update, members, unsettled, now }: Pass): Pod | und
 }
 
 export function advance(pass: Pass): void {
+  if (isOrdered(pass.set) && !fillInOrder(pass)) return;
+  // Chosen first, since a parallel set goes by its pods as they were before it filled the gaps.
   const outdated = nextToUpdate(pass);
-  const isFilled = isOrdered(pass.set) ? fillInOrder(pass) : fillAtOnce(pass);
-  if (isFilled && removeSurplus(pass) && outdated)
+  if (!isOrdered(pass.set)) fillAtOnce(pass);
+  if (removeSurplus(pass) && outdated)
     remove(pass, outdated, 'it is the highest ordinal that does not run the new template');
 }
