@@ -68,8 +68,9 @@ function protects({ spec: { selector }, status }: PodDisruptionBudget, { metadat
 
 /** Those of the pods that would violate a budget if all were evicted in this order. */
 function budgetViolations(pods: readonly PodInfo[], api: Reader): Map<PodInfo, string> {
-  const left = new Map<PodDisruptionBudget, number>();
   const found = new Map<PodInfo, string>();
+  if (api.count('PodDisruptionBudget') === 0) return found;
+  const left = new Map<PodDisruptionBudget, number>();
   for (const info of pods) {
     for (const budget of api.list('PodDisruptionBudget', info.pod.metadata.namespace)) {
       if (!protects(budget, info.pod)) continue;

@@ -24,8 +24,9 @@ const refusals = defineStateMap<readonly string[]>('scheduler-unschedulable');
 const holdsPlace = (pod: Pod | undefined): boolean => pod?.spec.nodeName !== undefined && !isFinished(pod);
 
 function hasShrunk(before: Pod, after: Pod): boolean {
-  const [had, has] = [demandOf(before).requests, demandOf(after).requests];
-  return had.names().some((name) => has.get(name) < had.get(name));
+  const had = demandOf(before).requests;
+  const has = demandOf(after).requests;
+  return had !== has && had.names().some((name) => has.get(name) < had.get(name));
 }
 
 /** Which hints a change concerns. Most concern none, such as a heartbeat or a pod turning ready. */

@@ -43,7 +43,8 @@ export function filtersAlike(a: Node, b: Node): boolean {
 export function countsAlike(a: Pod, b: Pod): boolean {
   if (a.metadata.deletionTimestamp !== b.metadata.deletionTimestamp) return false;
   if (!equal(a.metadata.labels, b.metadata.labels) || !equal(a.spec.affinity, b.spec.affinity)) return false;
-  const [first, second] = [demandOf(a), demandOf(b)];
+  const first = demandOf(a);
+  const second = demandOf(b);
   if (first === second) return true;
   const names = [...first.requests.names(), ...second.requests.names()];
   return (
