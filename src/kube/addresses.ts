@@ -1,5 +1,9 @@
 // IP addresses and ranges, read as Go reads them. Each check returns what is wrong, in the API server's words.
 import ipaddr from 'ipaddr.js';
+import { cachedByText } from '../base/cache.ts';
+
+/** A Service's endpoints are all checked again whenever one of them changes. */
+const MAX_KEPT_ADDRESSES = 10_000;
 
 export type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
@@ -15,9 +19,7 @@ export function parseStrictIp(text: string): Address | undefined {
 }
 
 /** As the API server, which allows leading zeros and reads them as decimal. */
-export function parseIp(text: string): Address | undefined {
-  return parseStrictIp(text.replace(/\b0+(?=\d)/g, ''));
-}
+export const parseIp = cachedByText((text) => parseStrictIp(text.replace(/\b0+(?=\d)/g, '')), MAX_KEPT_ADDRESSES);
 
 export const familyOf = (address: Address): 'IPv4' | 'IPv6' => (address.kind() === 'ipv4' ? 'IPv4' : 'IPv6');
 export const widthOf = (address: Address): number => (address.kind() === 'ipv4' ? 32 : 128);
