@@ -49,7 +49,7 @@ interface Zone {
   readonly troubled: Map<string, NodeHealth>;
 }
 
-/** By name. They follow each change, so that a taint does not cost a look at every node. */
+/** The zones by name. They are kept current with each change to a node, so that a taint does not cost a look at every node. */
 function zonesOf({ api }: Context): Map<string, Zone> {
   const zones = new Map<string, Zone>();
   const count = (node: Node, amount: 1 | -1): void => {
@@ -128,9 +128,8 @@ export const zoneEvictions: Controller = {
     const zones = [...context.cache(zonesOf)].sort(([a], [b]) => compareStrings(a, b)).map(([, zone]) => zone);
     const blackout = isBlackout(zones);
     const isWrong = ({ present, wanted }: NodeHealth): boolean => !!present && (blackout || present !== wanted);
-    for (const { node, wanted } of zones
-      .flatMap(({ troubled }) => [...troubled.values()].filter(isWrong))
-      .sort(byName)) {
+    const wronglyTainted = zones.flatMap(({ troubled }) => [...troubled.values()].filter(isWrong));
+    for (const { node, wanted } of wronglyTainted.sort(byName)) {
       if (blackout) setEvictionTaint(node, undefined, 'no node is ready, so there is nowhere to evict to', context);
       else setEvictionTaint(node, wanted, wanted ? 'its Ready condition changed' : 'the node is ready', context);
     }
