@@ -7,7 +7,6 @@ import {
   type Faults,
   inOrder,
   itemName,
-  itemsOf,
   keysSet,
   noBacksteps,
   oneOf,
