@@ -12,6 +12,13 @@ export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K,
   return groups;
 }
 
+/** Changes the count under a key. One that comes to zero is taken out. */
+export function changeCount<K>(counts: Map<K, number>, key: K, amount: number): void {
+  const count = (counts.get(key) ?? 0) + amount;
+  if (count === 0) counts.delete(key);
+  else counts.set(key, count);
+}
+
 /** How many items there are under each key. */
 export function countBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, number> {
   const counts = new Map<K, number>();

@@ -1,10 +1,10 @@
 // Which object is older, and which pod is missed least.
 import { compareStrings } from '../../../base/json.ts';
 import { fromTimestamp } from '../../../base/time.ts';
-import { conditionOf } from '../../../kube/meta.ts';
 import { isReady, isSidecar } from '../../../kube/pod.ts';
 import type { KubeObject, Pod } from '../../../kube/types.ts';
 import { DELETION_COST_ANNOTATION } from '../../../kube/well-known.ts';
+import { readySince } from './pods.ts';
 
 export function oldestFirst({ metadata: a }: KubeObject, { metadata: b }: KubeObject): number {
   return compareStrings(a.creationTimestamp ?? '', b.creationTimestamp ?? '') || compareStrings(a.name, b.name);
@@ -34,10 +34,6 @@ function sidecarRestarts({ spec, status }: Pod): number {
 function mostRestartedFirst(a: Pod, b: Pod): number {
   const restarts = mostRestarts(b.status.containerStatuses) - mostRestarts(a.status.containerStatuses);
   return restarts || sidecarRestarts(b) - sidecarRestarts(a);
-}
-
-function readySince(pod: Pod): string | undefined {
-  return isReady(pod) ? conditionOf(pod, 'Ready')?.lastTransitionTime : undefined;
 }
 
 function deletionCost({ metadata }: Pod): number {

@@ -78,7 +78,8 @@ export function changesCounts(before: Pod, after: Pod): boolean {
   );
 }
 
-function readySince(pod: Pod): string | undefined {
+/** Nothing for a pod that is not ready, and empty for a ready one that does not say since when. */
+export function readySince(pod: Pod): string | undefined {
   const ready = conditionOf(pod, 'Ready');
   return ready?.status === 'True' ? (ready.lastTransitionTime ?? '') : undefined;
 }

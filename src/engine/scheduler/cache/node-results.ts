@@ -1,3 +1,4 @@
+import { changeCount } from '../../../base/groups.ts';
 import type { Layout } from './layout.ts';
 import type { NodeInfo } from './node-info.ts';
 
@@ -7,13 +8,6 @@ interface Grouping<K> {
   readonly groups: (K | undefined)[];
   readonly sizes: Map<K, number>;
   revision: number;
-}
-
-function resize<K>(sizes: Map<K, number>, group: K | undefined, amount: number): void {
-  if (group === undefined) return;
-  const size = (sizes.get(group) ?? 0) + amount;
-  if (size > 0) sizes.set(group, size);
-  else sizes.delete(group);
 }
 
 /** Keeps a function's result for each node, until that node, or the pods on it or nominated to it, change. */
@@ -43,10 +37,11 @@ export class NodeResults<T> {
     const grouping = this.groupings.get(groupOf) ?? { groups: [], sizes: new Map(), revision: -Infinity };
     const { groups, sizes } = grouping as Grouping<K>;
     for (const index of this.layout.changedSince(grouping.revision)) {
-      const group = groupOf(this.at(index));
-      if (group === groups[index]) continue;
-      resize(sizes, groups[index], -1);
-      resize(sizes, (groups[index] = group), 1);
+      const former = groups[index];
+      const group = (groups[index] = groupOf(this.at(index)));
+      if (group === former) continue;
+      if (former !== undefined) changeCount(sizes, former, -1);
+      if (group !== undefined) changeCount(sizes, group, 1);
     }
     grouping.revision = this.layout.revision;
     this.groupings.set(groupOf, grouping);

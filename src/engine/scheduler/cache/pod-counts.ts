@@ -1,4 +1,5 @@
 // Counts of pods per selector and domain, kept current as pods come and go.
+import { changeCount } from '../../../base/groups.ts';
 import { memoize } from '../../../base/json.ts';
 import type { Labels, LabelSelector, ObjectMeta } from '../../../kube/types.ts';
 import { indexKeysOfSelector, indexKeysOfLabels, LabelIndex } from './label-index.ts';
@@ -34,12 +35,6 @@ export function groupKeyOf({ namespace, deletionTimestamp, labels }: ObjectMeta)
   return `${namespace} ${deletionTimestamp === undefined} ${labelsKey(labels)}`;
 }
 
-export function countOn(perNode: Map<string, number>, { name }: NodeInfo, amount: number): void {
-  const count = (perNode.get(name) ?? 0) + amount;
-  if (count === 0) perNode.delete(name);
-  else perNode.set(name, count);
-}
-
 export function addCounts(tally: Tally, perNode: Map<string, number>, nodes: ReadonlyMap<string, NodeInfo>): void {
   for (const [name, count] of perNode) {
     const node = nodes.get(name);
@@ -71,7 +66,7 @@ export class PodCounts {
   /** `key` is the `groupKeyOf` the pod. */
   count(key: string, metadata: ObjectMeta, node: NodeInfo, amount: number): void {
     const group = this.groups.get(key) ?? this.addGroup(key, metadata);
-    countOn(group.perNode, node, amount);
+    changeCount(group.perNode, node.name, amount);
     for (const tally of group.tallies) tally.add(node.index, amount);
     if (group.perNode.size > 0) return;
     this.groups.delete(key);

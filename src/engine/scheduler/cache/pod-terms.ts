@@ -1,11 +1,12 @@
 // Pod affinity terms: those that one pod has, and those of all placed pods together.
+import { changeCount } from '../../../base/groups.ts';
 import { matchesSelector } from '../../../kube/selectors.ts';
 import type { core, ObjectMeta, Pod } from '../../../kube/types.ts';
 import type { Reader } from '../../server/api.ts';
 import { indexKeysOfSelector, indexKeysOfLabels, LabelIndex } from './label-index.ts';
 import type { Layout } from './layout.ts';
 import type { NodeInfo } from './node-info.ts';
-import { addCounts, countOn } from './pod-counts.ts';
+import { addCounts } from './pod-counts.ts';
 import { Tally } from './tally.ts';
 
 export interface PodTerm extends core.IPodAffinityTerm {
@@ -81,7 +82,7 @@ export class HeldTerms {
   count(term: PodTerm, node: NodeInfo, amount: number): boolean {
     const holding = this.holdings.get(term.key) ?? this.addHolding(term);
     const isFirst = holding.perNode.size === 0;
-    countOn(holding.perNode, node, amount);
+    changeCount(holding.perNode, node.name, amount);
     this.tallies.get(term.key)?.add(node.index, amount);
     if (holding.perNode.size === 0 && !this.original?.holdings.has(term.key)) {
       this.holdings.delete(term.key);
