@@ -51,6 +51,6 @@ export function assess(pod: Pod, profile: Profile, context: Context): Assessment
   );
   const top = feasible.reduce((most, { total }) => Math.max(most, total), -Infinity);
   const best = feasible.filter(({ total }) => total === top);
-  const diagnosis = feasible.length > 0 ? undefined : diagnose(plan, pod, seedOf(keyOf(pod), context));
+  const diagnosis = feasible.length > 0 ? undefined : diagnose(plan, pod, verdicts, seedOf(keyOf(pod), context));
   return { plan, feasible, best, rejections, diagnosis };
 }

@@ -2,11 +2,11 @@
 import { compareStrings } from '../../base/json.ts';
 import type { Pod } from '../../kube/types.ts';
 import type { FailureFacts } from './facts.ts';
-import { type Plan, type RefusedNodes, refusalsIn, type Rejection, type Rejections } from './plan.ts';
-import type { Remedy } from './plugin.ts';
+import type { Plan, Rejection, Rejections } from './plan.ts';
+import type { Refusal, Remedy } from './plugin.ts';
 import { defaultPreemption } from './plugins/default-preemption.ts';
 import { dynamicResources, NOTHING_TO_DEALLOCATE } from './plugins/dynamic-resources.ts';
-import { type Candidate, preempt, type Preemption } from './preemption.ts';
+import { type Candidate, preempt, type Preemption, type RefusedNodes } from './preemption.ts';
 
 export interface Diagnosis {
   /** The message of the pod's PodScheduled condition. */
@@ -20,6 +20,12 @@ export interface Diagnosis {
 }
 
 const pluginOf = (rejection: Rejection | undefined): string | undefined => rejection?.plugin;
+const refusalOf = (rejection: Rejection | undefined): Refusal | undefined => rejection?.refusal;
+
+/** Most nodes that are refused for the same thing share one refusal, so a large cluster has few. */
+function refusalsIn(rejections: Rejections): RefusedNodes[] {
+  return Array.from(rejections.countBy(refusalOf), ([{ reasons }, nodes]) => ({ reasons, nodes }));
+}
 
 function countReasons(groups: readonly RefusedNodes[]): FailureFacts['reasons'] {
   const counts = new Map<string, number>();
@@ -76,9 +82,8 @@ function factsOf({ node, victims }: Candidate): FailureFacts['preemption'] {
 }
 
 /** For a pod that every node refuses. */
-export function diagnose(plan: Plan, pod: Pod, seed: number): Diagnosis {
+export function diagnose(plan: Plan, pod: Pod, rejections: Rejections, seed: number): Diagnosis {
   const nodes = plan.layout.nodes.length;
-  const rejections = plan.rejectionsOf(pod);
   const plugins = Array.from(rejections.countBy(pluginOf).keys()).sort();
   const facts: FailureFacts = { nodes, reasons: countReasons(refusalsIn(rejections)) };
   if (nodes === 0) return { message: 'no nodes available to schedule pods', facts, plugins, remedies: [] };

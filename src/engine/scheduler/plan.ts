@@ -20,22 +20,6 @@ export interface Rejection {
 /** For each node, why it refuses a pod, if it does. */
 export type Rejections = NodeResults<Rejection | undefined>;
 
-/** Some reasons, and how many nodes gave them. */
-export interface RefusedNodes extends Pick<Refusal, 'reasons' | 'unresolvable'> {
-  readonly nodes: number;
-}
-
-const refusalOf = (rejection: Rejection | undefined): Refusal | undefined => rejection?.refusal;
-
-/** Most nodes that are refused for the same thing share one refusal, so a large cluster has few. */
-export function refusalsIn(rejections: Rejections): RefusedNodes[] {
-  return Array.from(rejections.countBy(refusalOf), ([{ reasons, unresolvable }, nodes]) => ({
-    reasons,
-    unresolvable,
-    nodes,
-  }));
-}
-
 export interface PlannedFilter {
   readonly plugin: string;
   readonly filter: Filter;

@@ -73,7 +73,7 @@ export class Planner {
   }
 
   diagnose(plan: Plan, pod: Pod, seed: number): Diagnosis {
-    const diagnosis = diagnose(plan, pod, seed);
+    const diagnosis = diagnose(plan, pod, plan.rejectionsOf(pod), seed);
     const isGeneral = !pod.status.nominatedNodeName && diagnosis.preemption?.outcome !== 'found';
     this.failure = isGeneral ? { plan, revision: this.cache.revision, diagnosis } : undefined;
     return diagnosis;

@@ -9,7 +9,7 @@ import type { Reader } from '../server/api.ts';
 import { type NodeInfo, type PodInfo, priorityOf } from './cache/node-info.ts';
 import { NodeResults } from './cache/node-results.ts';
 import { type NodeOrder, nodeOrderOf } from './node-order.ts';
-import { type Plan, type RefusedNodes, refusalsIn, type Rejection, type Rejections } from './plan.ts';
+import type { Plan, Rejection, Rejections } from './plan.ts';
 
 export const PREEMPTED_REASON = 'PreemptionByScheduler';
 const NOT_HELPFUL = ['Preemption is not helpful for scheduling'];
@@ -27,6 +27,12 @@ export interface Candidate {
   readonly harm: readonly number[];
 }
 
+/** Some reasons, and how many nodes gave them. */
+export interface RefusedNodes {
+  reasons: readonly string[];
+  nodes: number;
+}
+
 export type Criterion = 'budgets' | 'top-priority' | 'priority-sum' | 'victim-count' | 'start-time';
 
 export type Preemption =
@@ -37,6 +43,8 @@ export type Preemption =
   | { outcome: 'useless'; reasons: RefusedNodes[]; unresolvable: number; withoutVictims: number }
   /** `decidedBy` is what set the node apart from the runner-up, if anything did. */
   | { outcome: 'found'; chosen: Candidate; candidates: number; decidedBy: Criterion | undefined };
+
+const isUnresolvable = (rejection: Rejection | undefined): boolean => rejection?.refusal.unresolvable === true;
 
 function byImportance(a: PodInfo, b: PodInfo): number {
   return (
@@ -125,7 +133,7 @@ function findCandidates(
   const refused: RefusedNodes[] = [];
   let sparesBudgets = false;
   for (const index of nodeOrderOf(plan.layout).from(seed)) {
-    if (rejections.at(index)?.refusal.unresolvable) continue;
+    if (isUnresolvable(rejections.at(index))) continue;
     const result = victims.at(index);
     if ('victims' in result) {
       candidates.push(result);
@@ -176,7 +184,7 @@ export function preempt(plan: Plan, pod: Pod, rejections: Rejections, seed: numb
   const leaving = rejection ? awaitedVictims(pod, rejection) : [];
   if (nominated && leaving.length > 0) return { outcome: 'waiting', node: nominated.name, leaving };
 
-  const unresolvable = sumOf(refusalsIn(rejections), (group) => (group.unresolvable ? group.nodes : 0));
+  const unresolvable = rejections.countBy(isUnresolvable).get(true) ?? 0;
   const resolvable = plan.layout.nodes.length - unresolvable;
   const { minCandidateNodesPercentage = 10, minCandidateNodesAbsolute = 100 } = args.DefaultPreemption ?? {};
   const enough = Math.max(Math.floor((resolvable * minCandidateNodesPercentage) / 100), minCandidateNodesAbsolute);
