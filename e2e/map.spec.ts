@@ -102,6 +102,7 @@ test('the selection stands out, arrows move it, and panels leave the nodes in th
   await page.locator('.map').evaluate((map) => (map.style.maxHeight = ''));
 
   await page.getByRole('button', { name: 'Present' }).click();
+  await expect(page.getByRole('region', { name: 'Presentation' })).toBeVisible();
   await expect(page.getByRole('list', { name: 'Legend' })).toContainText('cache');
   expect((await page.evaluate(measureMap)).smallestOnSheet).toBeGreaterThan(1.1 * usual.smallestOnSheet);
 });
