@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Page, Route } from '@playwright/test';
 import { AppPage, expect, test } from './app.ts';
 import { audit } from './audit.ts';
 
@@ -90,6 +90,16 @@ for (const [state, method, name] of [
     expect((await download).suggestedFilename()).toBe('three-zones.kubarium');
   });
 }
+
+test('work is kept that was done before the code that keeps it arrived', async ({ app, page }) => {
+  const keeperAsked = new Promise<Route>((resolve) => void page.route(/\/keeper-.*\.js/, resolve));
+  await app.open();
+  await app.type('kubectl cordon a1');
+  await expect(app.terminal).toContainText('node/a1 cordoned');
+
+  await (await keeperAsked).continue();
+  await kept(page, 'cordon a1');
+});
 
 test('code that does not arrive gives an offer to reload, and blocks nothing else', async ({ page }) => {
   await page.route(/Gallery/, (route) => route.abort());

@@ -1,5 +1,6 @@
 // The one place that wires an engine and its plug-ins into a cluster.
 import { isRecord } from './base/json.ts';
+import { loadOnce } from './base/load-once.ts';
 import { toServedVersion } from './builders/alpha-resources.ts';
 import type { CommandResult, Io } from './clients/io.ts';
 import { builtInControllers } from './engine/built-in-controllers.ts';
@@ -21,6 +22,8 @@ import type { ForkOptions, Simulation } from './engine/simulation.ts';
 import { emptyState, restoreState, type Snapshot, type State } from './engine/state.ts';
 import { terminalOf } from './engine/terminal-state.ts';
 import type { KindId, KubeObject, Manifest, ObjectOf, Pod } from './kube/types.ts';
+
+const loadClients = loadOnce(() => import('./cluster-clients.ts'));
 
 export interface ClusterOptions {
   /** The same seed and the same calls give the same cluster. 1 by default. */
@@ -113,7 +116,7 @@ export class Cluster implements Simulation {
     argv: readonly string[],
     { stdin = '', files }: Partial<Pick<Io, 'stdin' | 'files'>> = {},
   ): Promise<CommandResult> {
-    const { kubectl, terminalLocator, terminalMachine, connect } = await import('./cluster-clients.ts');
+    const { kubectl, terminalLocator, terminalMachine, connect } = await loadClients();
     const terminal = terminalOf(this.engine.context);
     const locate = files ? undefined : terminalLocator(terminal);
     return this.runCommand(`kubectl ${argv.join(' ')}`, (io) =>
@@ -130,7 +133,7 @@ export class Cluster implements Simulation {
     { stdin = '', files }: Partial<Pick<Io, 'stdin' | 'files'>> = {},
   ): Promise<CommandResult> {
     if (typeof script !== 'string') throw new TypeError('shell takes the text of a script');
-    const { runLine, connect } = await import('./cluster-clients.ts');
+    const { runLine, connect } = await loadClients();
     const { engine, options, lastExitCode: status } = this;
     const terminal = terminalOf(engine.context);
     const around = { stdin, files, status, programs: options.programs, terminal, letsClusterReact: true };
@@ -141,7 +144,7 @@ export class Cluster implements Simulation {
 
   /** Sends one request to a URL, or to `service/NAME` or `ingress/NAME`, and returns how it went. No time passes. */
   async request(to: string, options: RequestOptions = {}): Promise<RequestResult> {
-    const { sendRequest, networkOf } = await import('./cluster-clients.ts');
+    const { sendRequest, networkOf } = await loadClients();
     return this.engine.act(`request ${to}`, () => sendRequest(to, options, networkOf(this.engine.context)));
   }
 

@@ -1,12 +1,13 @@
 // All that the page can ask of the worker. Each module exports functions that take the session first, and is
 // loaded when one of them is first called. Adding a group of calls is one new file and one line here.
 import { own } from '../base/json.ts';
+import { loadOnce } from '../base/load-once.ts';
 import { requireAllowed } from './read-only.ts';
 import type { Session } from './session.ts';
 
-/** Checks that each entry loads a module, and keeps that module's own type. */
+/** Keeps each module's own type. Calls that come while a module loads run in the order that they came. */
 function loaders<T extends Record<string, () => Promise<object>>>(entries: T): T {
-  return entries;
+  return Object.fromEntries(Object.entries(entries).map(([name, load]) => [name, loadOnce(load)])) as T;
 }
 
 const modules = loaders({

@@ -1,7 +1,10 @@
 // What the page in another site's frame asks for.
+import { loadOnce } from '../../base/load-once.ts';
 import type { CommandResult } from '../../clients/io.ts';
 import { asScenario, type ScenarioText } from '../../scenario/from-manifests.ts';
 import type { Session } from '../session.ts';
+
+const loadCodeBlocks = loadOnce(() => import('../code-block.ts'));
 
 export function makeReadOnly(session: Session): void {
   session.isReadOnly = true;
@@ -25,5 +28,5 @@ export async function enter(
   files: Record<string, string>,
   tab: number,
 ): Promise<CommandResult> {
-  return (await import('../code-block.ts')).enterBlock(session, block, files, tab);
+  return (await loadCodeBlocks()).enterBlock(session, block, files, tab);
 }
