@@ -12,11 +12,18 @@ export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K,
   return groups;
 }
 
-/** Changes the count under a key. One that comes to zero is taken out. */
-export function changeCount<K>(counts: Map<K, number>, key: K, amount: number): void {
+interface Counts<K> {
+  get(key: K): number | undefined;
+  set(key: K, count: number): unknown;
+  delete(key: K): unknown;
+}
+
+/** Changes the count under a key, and returns it. One that comes to zero is taken out. */
+export function changeCount<K>(counts: Counts<K>, key: K, amount: number): number {
   const count = (counts.get(key) ?? 0) + amount;
   if (count === 0) counts.delete(key);
   else counts.set(key, count);
+  return count;
 }
 
 /** How many items there are under each key. */

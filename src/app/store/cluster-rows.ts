@@ -1,3 +1,4 @@
+import { changeCount } from '../../base/groups.ts';
 import { equal } from '../../base/json.ts';
 import type { Batch, NodeRow, PodRow, WorkloadRow } from '../../host/protocol.ts';
 import { COLOUR_COUNT, Colours } from './colours.ts';
@@ -156,10 +157,7 @@ export class ClusterRows {
   }
 
   private countTroubled(workload: string, change: number): void {
-    const count = (this.troubled.get(workload) ?? 0) + change;
-    if (count > 0) this.troubled.set(workload, count);
-    else this.troubled.delete(workload);
-    if (count <= 1) this.versions.workloads++;
+    if (changeCount(this.troubled, workload, change) <= 1) this.versions.workloads++;
   }
 
   private enlist(workload: string, key: string, row: PodRow | undefined): void {

@@ -1,4 +1,5 @@
 // Recounts what each ResourceQuota has used. Admission adds to the count; only this gives anything back.
+import { changeCount } from '../../base/groups.ts';
 import { memoize, own } from '../../base/json.ts';
 import { keyOf } from '../../kube/meta.ts';
 import { compareQuantities, formatQuantity, type ParsedQuantity, parseQuantity } from '../../kube/quantity.ts';
@@ -59,10 +60,7 @@ class Tally {
   }
 
   private count(amounts: string | undefined, change: number): void {
-    if (amounts === undefined) return;
-    const count = (this.counts.get(amounts) ?? 0) + change;
-    if (count > 0) this.counts.set(amounts, count);
-    else this.counts.delete(amounts);
+    if (amounts !== undefined) changeCount(this.counts, amounts, change);
   }
 }
 

@@ -1,3 +1,4 @@
+import { changeCount } from '../../../base/groups.ts';
 import { memoize } from '../../../base/json.ts';
 import type { Pod } from '../../../kube/types.ts';
 import { SharedMap } from '../../runtime/shared-map.ts';
@@ -15,10 +16,7 @@ function addressAt(position: number): string {
 
 function count(counts: SharedMap<number>, pod: Pod | undefined, change: number): void {
   const address = pod?.status.podIP;
-  if (!address) return;
-  const total = (counts.get(address) ?? 0) + change;
-  if (total > 0) counts.set(address, total);
-  else counts.delete(address);
+  if (address) changeCount(counts, address, change);
 }
 
 /** How many pods have each address. Those on a host's network share one. */
