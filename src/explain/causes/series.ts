@@ -1,4 +1,5 @@
 // A workload's ready replicas and skew over time, read backwards out of the journal.
+import { changeCount } from '../../base/groups.ts';
 import { own } from '../../base/json.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Change } from '../../engine/runtime/trace.ts';
@@ -45,7 +46,7 @@ class ReplicaCounts {
     if (!pod?.spec.nodeName || pod.metadata.namespace !== metadata.namespace || !isActive(pod)) return;
     if (!matchesSelector(spec.selector, pod.metadata.labels)) return;
     if (isReady(pod)) this.ready += sign;
-    this.podsOn.set(pod.spec.nodeName, (this.podsOn.get(pod.spec.nodeName) ?? 0) + sign);
+    changeCount(this.podsOn, pod.spec.nodeName, sign);
   }
 
   setNode(name: string, node: Node | undefined): void {

@@ -1,16 +1,15 @@
 // What the keys do to the line that is being typed.
+import { loadOnce } from '../../../base/load-once.ts';
 import type { App } from '../../store/app.ts';
 import { changeTab, clearTab, readerOf, shownTab } from '../../store/terminal.ts';
 
 const MAX_HISTORY = 200;
 const MAX_CANDIDATES = 40;
 
-let grammar: Promise<{ needsMoreInput(text: string): boolean } | undefined> | undefined;
-
 /** The shell's grammar is loaded when the prompt is first used. If it cannot be, the cluster says what is wrong with a line. */
-export function loadGrammar(): NonNullable<typeof grammar> {
-  return (grammar ??= import('../../../shell/syntax/parse.ts').catch(() => undefined));
-}
+export const loadGrammar = loadOnce<{ needsMoreInput(text: string): boolean } | undefined>(() =>
+  import('../../../shell/syntax/parse.ts').catch(() => undefined),
+);
 
 /** Enter. Returns what there is to send, or nothing where the command goes on in the next line. */
 export async function takeLine(app: App): Promise<string | undefined> {

@@ -1,3 +1,4 @@
+import { changeCount } from '../../../base/groups.ts';
 import { equal, getPath, memoize } from '../../../base/json.ts';
 import { keyOf } from '../../../kube/meta.ts';
 import { isFinished } from '../../../kube/pod.ts';
@@ -124,7 +125,7 @@ export class Cache {
   }
 
   hasPodBelow(priority: number): boolean {
-    for (const [other, count] of this.podsByPriority) if (other < priority && count > 0) return true;
+    for (const other of this.podsByPriority.keys()) if (other < priority) return true;
     return false;
   }
 
@@ -256,7 +257,7 @@ export class Cache {
   private count(node: NodeInfo, { pod, groupKey, priority }: Placement, amount: number): void {
     this.podCounts.count(groupKey, pod.metadata, node, amount);
     if (pod.spec.affinity) for (const term of termsOf(pod)) if (this.heldTerms.count(term, node, amount)) this.epoch++;
-    this.podsByPriority.set(priority, (this.podsByPriority.get(priority) ?? 0) + amount);
+    changeCount(this.podsByPriority, priority, amount);
     this.touch(node);
   }
 
